@@ -1,0 +1,49 @@
+# Builds Vitrine. Everything that is made goes under $(BUILD).
+
+VERSION := 0.1.0
+
+BUILD ?= build
+# Downloads that outlive a build: guest kernels, roots and sysroots.
+CACHE ?= $(BUILD)/cache
+PREFIX ?= /usr/local
+PKG_CONFIG ?= pkg-config
+CFLAGS ?= -O2 -g
+
+DAEMON_PACKAGES := libdrm gbm egl glesv2 libsystemd
+LOAD_PACKAGES := libpng
+
+objects = $(patsubst %.c,$(BUILD)/%.o,$(wildcard $(foreach folder,$(1),src/$(folder)/*.c src/$(folder)/*/*.c)))
+libraries = $(shell $(PKG_CONFIG) --libs $(1)) -lm
+
+WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wno-format-nonliteral
+INCLUDES = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(DAEMON_PACKAGES) $(LOAD_PACKAGES)))
+COMPILE_FLAGS = -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DVITRINE_VERSION='"$(VERSION)"' \
+	-Isrc -I$(BUILD) $(INCLUDES) $(WARNINGS) $(CPPFLAGS)
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed,--gc-sections -o $@
+
+PROGRAMS := $(BUILD)/vitrine $(BUILD)/vitrine-load
+
+.PHONY: all install clean
+.DELETE_ON_ERROR:
+
+all: $(PROGRAMS)
+
+$(BUILD)/vitrine: $(call objects,base show play render kms daemon cli)
+	$(LINK) $^ $(call libraries,$(DAEMON_PACKAGES))
+
+$(BUILD)/vitrine-load: $(call objects,base show config load)
+	$(LINK) $^ $(call libraries,$(LOAD_PACKAGES))
+
+$(BUILD)/%.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(COMPILE_FLAGS) -ffunction-sections -fdata-sections $(CFLAGS) -MMD -MP -c -o $@ $<
+
+install: all
+	install -D -m 755 -t $(DESTDIR)$(PREFIX)/bin $(BUILD)/vitrine
+	install -D -m 755 -t $(DESTDIR)$(PREFIX)/libexec/vitrine $(filter-out %/vitrine,$(PROGRAMS))
+
+clean:
+	rm -rf $(BUILD)
+
+include $(wildcard shaders/*.mk tests/*.mk board/*.mk)
+-include $(wildcard $(BUILD)/*/*/*.d $(BUILD)/*/*/*/*.d)
