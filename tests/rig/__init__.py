@@ -1,0 +1,1 @@
+"""Emulated machines and shared helpers for the tests and benchmarks."""
