@@ -1,10 +1,13 @@
 """Fixtures for every folder of tests."""
 
+from contextlib import ExitStack
 from pathlib import Path
+from typing import Any, Callable, Iterator
 
 import pytest
 
 from rig import paths
+from rig.guest import Card, Guest
 from rig.program import Vitrine
 
 
@@ -25,3 +28,13 @@ def corpus() -> Path:
     if not (paths.CORPUS / "models").is_dir():
         pytest.skip(f"NOT TESTED: no corpus at {paths.CORPUS}; name it with CORPUS=FOLDER")
     return paths.CORPUS
+
+
+@pytest.fixture
+def boot(tmp_path: Path) -> Iterator[Callable[..., Guest]]:
+    """`boot(*cards, **options)` starts a Guest in the test's folder, which ends with the test."""
+    with ExitStack() as guests:
+        def start(*cards: Card, **options: Any) -> Guest:
+            return guests.enter_context(Guest(tmp_path, cards or [Card()], **options))
+
+        yield start

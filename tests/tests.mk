@@ -12,7 +12,7 @@ RIG = BUILD=$(abspath $(BUILD)) CACHE=$(abspath $(CACHE)) CORPUS=$(abspath $(COR
 	lint-python
 
 test:
-	@.ci/install-packages build run test
+	@.ci/install-packages build run guest test
 	+@$(SUBMAKE) test-unit
 	+@$(SUBMAKE) test-python
 

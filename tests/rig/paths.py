@@ -13,3 +13,8 @@ VITRINE = BUILD / "vitrine"
 def corpus_files(pattern: str) -> list[Path]:
     """The corpus files that match a glob; none where there is no corpus."""
     return sorted(CORPUS.glob(pattern))
+
+
+def make_path(path: Path) -> Path:
+    """A path as `make` spells it by default, which its dependency files must agree with."""
+    return path.relative_to(SOURCE) if path.is_relative_to(SOURCE) else path
