@@ -20,6 +20,11 @@ struct hash hash_bytes(const void *data, size_t size)
     return hash_from_library(XXH3_128bits(data, size));
 }
 
+bool hash_equal(struct hash a, struct hash b)
+{
+    return memcmp(a.bytes, b.bytes, sizeof a.bytes) == 0;
+}
+
 void hash_format(struct hash hash, char text[HASH_TEXT_SIZE])
 {
     for (size_t i = 0; i < sizeof hash.bytes; i++)

@@ -1,6 +1,7 @@
 // XXH3-128, which tells contents apart and finds damage. It is no defence against forgery.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -13,6 +14,7 @@ struct hash {
 };
 
 struct hash hash_bytes(const void *data, size_t size);
+bool hash_equal(struct hash a, struct hash b);
 
 // Writes 32 hexadecimal digits and a NUL.
 void hash_format(struct hash hash, char text[HASH_TEXT_SIZE]);

@@ -16,6 +16,10 @@ struct source {
 struct sources *sources_create(int list_fd, const char *stored, struct error *error);
 void sources_destroy(struct sources *sources);
 
+// From now on, refuses with EPERM any file outside the first source's folder, whether it is reached
+// by an absolute path, by `..` or by a symbolic link.
+void sources_confine(struct sources *sources);
+
 // Reads `name`, which may use `\`, from the folder of the source `from`, or as it is where that is
 // NULL. The error's code is ENOENT for a missing file.
 bool sources_read(struct sources *sources, const char *from, const char *name, size_t limit,

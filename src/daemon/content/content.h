@@ -10,6 +10,9 @@ struct content_listener {
     // Called from the loop with a show to put on screen; hold it to keep it. It takes the place of
     // any offer not yet answered. The answer may come at once or many frames later.
     void (*offer)(void *data, struct show *show);
+    // Set by `run --frames`, which shows FILE and not First contact. Called, with the reason
+    // already logged, when FILE cannot be shown and no last good can either; nothing is offered.
+    void (*fail)(void *data);
     void *data;
 };
 
