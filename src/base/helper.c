@@ -43,12 +43,9 @@ static int helper_map_fds(posix_spawn_file_actions_t *actions, const int *fds, i
     return code ? code : posix_spawn_file_actions_addclosefrom_np(actions, count < 3 ? 3 : count);
 }
 
-pid_t helper_spawn(const char *const *arguments, const int *fds, int fd_count, struct error *error)
+pid_t helper_spawn_program(const char *path, const char *const *arguments, const int *fds,
+                           int fd_count, struct error *error)
 {
-    char path[PATH_MAX];
-    if (!helper_find(arguments[0], path, error))
-        return -1;
-
     sigset_t none;
     sigset_t all;
     sigemptyset(&none);
@@ -64,12 +61,20 @@ pid_t helper_spawn(const char *const *arguments, const int *fds, int fd_count, s
     pid_t pid = -1;
     int code = helper_map_fds(&actions, fds, fd_count);
     if (!code)
-        code = posix_spawn(&pid, path, &actions, &attributes, (char *const *)arguments, environ);
+        code = posix_spawnp(&pid, path, &actions, &attributes, (char *const *)arguments, environ);
     posix_spawn_file_actions_destroy(&actions);
     posix_spawnattr_destroy(&attributes);
     if (code)
         error_set_errno(error, code, "cannot start %s", path);
     return code ? -1 : pid;
+}
+
+pid_t helper_spawn(const char *const *arguments, const int *fds, int fd_count, struct error *error)
+{
+    char path[PATH_MAX];
+    if (!helper_find(arguments[0], path, error))
+        return -1;
+    return helper_spawn_program(path, arguments, fds, fd_count, error);
 }
 
 int helper_wait(pid_t pid, const char *name, struct error *error)
