@@ -1,7 +1,9 @@
 """Unpacks Debian packages of any suite and architecture, without root and without running them."""
 
+import io
 import os
 import subprocess
+import tarfile
 import tempfile
 from pathlib import Path
 from typing import Sequence
@@ -12,12 +14,14 @@ from rig.cache import cached
 KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
 
 
-def mirror() -> str:
+def mirror(label: str = "Debian") -> str:
     """The Debian archive that this machine's apt sources name."""
     found = subprocess.check_output(
-        ["apt-get", "indextargets", "--format", "$(REPO_URI)", "Label: Debian"], text=True).split()
+        ["apt-get", "indextargets", "--format", "$(REPO_URI)", f"Label: {label}"],
+        text=True).split()
     if not found:
-        raise RuntimeError("apt knows of no Debian archive; run `apt-get update`")
+        raise RuntimeError(f"apt knows of no {label} archive; check its sources, and run "
+                           "`apt-get update`")
     return found[0]
 
 
@@ -30,13 +34,18 @@ def listed_packages(group: str) -> list[str]:
 class Archive:
     """An apt of its own in `folder`, which leaves the machine's packages alone."""
 
-    def __init__(self, folder: Path, suite: str, architecture: str) -> None:
+    def __init__(self, folder: Path, suite: str, architecture: str, with_firmware: bool = False,
+                 with_security: bool = False) -> None:
+        self.architecture = architecture
         self.downloads = folder / "cache/archives"
         for name in ("cache/archives/partial", "state/lists/partial", "empty"):
             (folder / name).mkdir(parents=True)
         (folder / "status").touch()
+        sources = [f"{mirror()} {suite} main{' non-free-firmware' if with_firmware else ''}"]
+        if with_security:
+            sources.append(f"{mirror('Debian-Security')} {suite}-security main")
         (folder / "sources.list").write_text(
-            f"deb [signed-by={KEYRING}] {mirror()} {suite} main\n")
+            "".join(f"deb [signed-by={KEYRING}] {source}\n" for source in sources))
         settings = {
             "Dir::Etc::SourceList": folder / "sources.list",
             "Dir::Etc::SourceParts": folder / "empty",
@@ -64,10 +73,12 @@ class Archive:
         return subprocess.check_output([program, "-qq", "-c", str(self.config), *arguments],
                                        cwd=self.downloads, text=True)
 
-    def dependencies(self, package: str) -> list[str]:
-        """The names that a package depends on, directly or not."""
-        lines = self._apt("apt-cache", "depends", "--important", "--recurse", package).splitlines()
-        return [line for line in lines if line[:1].isalnum()]
+    def kernel_packages(self) -> list[str]:
+        """The packages that make up the suite's current kernel."""
+        lines = self._apt("apt-cache", "depends", "--important", "--recurse",
+                          f"linux-image-{self.architecture}").splitlines()
+        return [line for line in lines
+                if line.startswith("linux-") and line.endswith(f"-{self.architecture}")]
 
     def unpack(self, packages: Sequence[str], root: Path, with_dependencies: bool) -> None:
         """Unpacks into `root`, with the merged /usr that Debian has."""
@@ -80,11 +91,25 @@ class Archive:
             with subprocess.Popen(["dpkg-deb", "--fsys-tarfile", package],
                                   stdout=subprocess.PIPE) as reader:
                 subprocess.run(["tar", "-x", "--keep-directory-symlink", "--no-same-owner",
-                                "--exclude=./usr/share/doc", "--exclude=./usr/share/man",
+                                "--exclude=./usr/share/doc/*.gz", "--exclude=./usr/share/man",
                                 "--exclude=./usr/share/locale", "-C", root],
                                stdin=reader.stdout, check=True)
             if reader.returncode:
                 raise RuntimeError(f"cannot unpack {package.name}")
+            _record(package, root / "DEBIAN")
+
+
+def _record(package: Path, folder: Path) -> None:
+    """Appends to the list of versions, and to the two files that dpkg-shlibdeps reads."""
+    folder.mkdir(exist_ok=True)
+    with open(folder / "versions", "ab") as versions:
+        subprocess.run(["dpkg-deb", "--show", package], stdout=versions, check=True)
+    control = subprocess.check_output(["dpkg-deb", "--ctrl-tarfile", package])
+    with tarfile.open(fileobj=io.BytesIO(control)) as members:
+        for name in ("shlibs", "symbols"):
+            if f"./{name}" in members.getnames() and (member := members.extractfile(f"./{name}")):
+                with open(folder / name, "ab") as file:
+                    file.write(member.read())
 
 
 def _keep_links_inside(root: Path) -> None:
@@ -104,4 +129,4 @@ def unpacked_root(suite: str, architecture: str, packages: Sequence[str],
             Archive(Path(scratch), suite, architecture).unpack(packages, root, with_dependencies)
         _keep_links_inside(root)
 
-    return cached(f"root-{suite}-{architecture}", (sorted(packages), with_dependencies), fill)
+    return cached(f"packages-{suite}-{architecture}", (sorted(packages), with_dependencies), fill)

@@ -33,9 +33,7 @@ class Kernel:
 def _unpack_kernel(suite: str, root: Path) -> None:
     with tempfile.TemporaryDirectory(dir=paths.CACHE) as scratch:
         archive = Archive(Path(scratch), suite, "amd64")
-        parts = [name for name in archive.dependencies("linux-image-amd64")
-                 if name.startswith("linux-") and name.endswith("-amd64")]
-        archive.unpack(parts, root, with_dependencies=False)
+        archive.unpack(archive.kernel_packages(), root, with_dependencies=False)
     modules = next((root / "usr/lib/modules").iterdir())
     for name in UNUSED_MODULES:
         shutil.rmtree(modules / "kernel" / name, ignore_errors=True)
