@@ -8,8 +8,8 @@ SUBMAKE = $(MAKE) --no-print-directory $(JOBS)
 RIG = BUILD=$(abspath $(BUILD)) CACHE=$(abspath $(CACHE)) CORPUS=$(abspath $(CORPUS)) \
 	PYTHONPATH=$(abspath tests) PYTHONPYCACHEPREFIX=$(abspath $(BUILD))/pycache $(PYTHON)
 
-.PHONY: test test-unit test-python test-programs sanitized unit-results lint lint-c lint-shell \
-	lint-python
+.PHONY: run test test-unit test-python test-programs sanitized unit-results lint lint-c \
+	lint-shell lint-python
 
 test:
 	@.ci/install-packages build run guest test
@@ -23,6 +23,20 @@ test-python: test-programs
 
 # What the Python tests run. Each folder of tests may add to it.
 test-programs: all
+
+# Libraries for LD_PRELOAD.
+PRELOADS := $(patsubst %.c,$(BUILD)/%.so,$(wildcard tests/preload/*.c))
+test-programs: $(PRELOADS)
+
+$(BUILD)/tests/preload/%.so: tests/preload/%.c tests/preload/wrap.h
+	@mkdir -p $(@D)
+	$(CC) $(COMPILE_FLAGS) $(CFLAGS) $(LDFLAGS) -shared -fPIC -o $@ $<
+
+# Shows the cube on this machine's display if that is free, else in a guest.
+run:
+	@.ci/install-packages build run demo
+	+@$(SUBMAKE) all
+	@$(RIG) -m rig.demo
 
 # --- Unit tests: `make test-unit`, or `make test-unit UNIT=ini` for tests/unit/test_ini.c alone.
 

@@ -20,8 +20,8 @@ from rig.waiting import TIMEOUT
 Command = Union[str, Sequence[object]]
 Content = Union[str, bytes]
 
-KERNEL_OPTIONS = ("console=ttyS0 quiet panic=-1 mitigations=off no_timer_check "
-                  "modprobe.blacklist=ata_piix,ata_generic,floppy,i2c_piix4,pcspkr,psmouse,ip_tables")
+KERNEL_OPTIONS = ("console=ttyS0 quiet panic=-1 mitigations=off no_timer_check modprobe.blacklist="
+                  "ata_piix,ata_generic,floppy,i2c_piix4,pcspkr,psmouse,ip_tables")
 
 
 @dataclass(frozen=True)
@@ -114,13 +114,14 @@ class Guest(Machine):
     enable      the units that systemd starts at boot
     files       guest paths and their contents, in place before anything starts
     options     more QEMU options, such as ["-device", "virtio-tablet-pci"]
+    processor   QEMU options that replace the choice of accelerator and processors
     """
 
     def __init__(self, folder: Path, cards: Sequence[Card] = (Card(),), *, kernel: str = VBLANK,
                  load_cards: bool = True, systemd: bool = False,
                  enable: Sequence[str] = ("vitrine.service",),
                  files: Optional[Mapping[str, Content]] = None, options: Sequence[object] = (),
-                 window: bool = False) -> None:
+                 window: bool = False, processor: Sequence[str] = ()) -> None:
         if platform.machine() != "x86_64":
             raise RuntimeError("test guests run this machine's own programs, so it must be amd64")
         self.folder = folder.resolve()
@@ -132,7 +133,8 @@ class Guest(Machine):
         self._agent, agent_end = socket.socketpair()
         with agent_end:
             super().__init__(
-                ["qemu-system-x86_64", *x86_accelerator(), "-m", "1536", "-smp", "2", "-no-reboot",
+                ["qemu-system-x86_64", *(processor or [*x86_accelerator(), "-smp", "2"]),
+                 "-m", "1536", "-no-reboot",
                  "-kernel", linux.image, "-initrd", linux.initramfs,
                  "-append", KERNEL_OPTIONS,
                  "-chardev", f"socket,id=agent,fd={agent_end.fileno()}", "-serial", "chardev:agent",

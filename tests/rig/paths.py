@@ -18,3 +18,8 @@ def corpus_files(pattern: str) -> list[Path]:
 def make_path(path: Path) -> Path:
     """A path as `make` spells it by default, which its dependency files must agree with."""
     return path.relative_to(SOURCE) if path.is_relative_to(SOURCE) else path
+
+
+def preload(name: str, build: Path = BUILD) -> Path:
+    """The library that is built from tests/preload/NAME.c."""
+    return build / f"tests/preload/{name}.so"

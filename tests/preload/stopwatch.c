@@ -1,0 +1,76 @@
+// Measures any GL program in the same way, and ends it after STOPWATCH_FRAMES frames. A frame ends
+// when it is handed to KMS or, with STOPWATCH_OFFSCREEN, at glFinish. Each frame logs
+// "SECONDS CPU_SECONDS PEAK_KIB", counted from the start of the program, with its helpers'.
+#include <GLES2/gl2.h>
+#include <sys/resource.h>
+#include <time.h>
+#include <xf86drmMode.h>
+
+#include "wrap.h"
+
+static double start;
+
+static double clock_read(clockid_t clock)
+{
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+__attribute__((constructor)) static void stopwatch_start(void)
+{
+    // The dynamic linker has already been at work.
+    start = clock_read(CLOCK_MONOTONIC) - clock_read(CLOCK_PROCESS_CPUTIME_ID);
+}
+
+static void frame_end(void)
+{
+    static long frames;
+    struct rusage self;
+    struct rusage helpers;
+    struct timeval helper_time;
+    getrusage(RUSAGE_SELF, &self);
+    getrusage(RUSAGE_CHILDREN, &helpers);
+    helper_time = (struct timeval){helpers.ru_utime.tv_sec + helpers.ru_stime.tv_sec,
+                                   helpers.ru_utime.tv_usec + helpers.ru_stime.tv_usec};
+    note("%f %f %ld", clock_read(CLOCK_MONOTONIC) - start,
+         clock_read(CLOCK_PROCESS_CPUTIME_ID) + (double)helper_time.tv_sec +
+             (double)helper_time.tv_usec / 1e6,
+         self.ru_maxrss + helpers.ru_maxrss);
+    const char *limit = getenv("STOPWATCH_FRAMES");
+    if (limit && ++frames >= strtol(limit, NULL, 10))
+        _exit(0);
+}
+
+static int commit_end(int result)
+{
+    if (result == 0)
+        frame_end();
+    return result;
+}
+
+void glFinish(void)
+{
+    REAL(glFinish)();
+    if (getenv("STOPWATCH_OFFSCREEN"))
+        frame_end();
+}
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+int drmModeSetCrtc(int fd, uint32_t crtc, uint32_t framebuffer, uint32_t x, uint32_t y,
+                   uint32_t *connectors, int count, drmModeModeInfoPtr mode)
+{
+    return commit_end(REAL(drmModeSetCrtc)(fd, crtc, framebuffer, x, y, connectors, count, mode));
+}
+
+int drmModePageFlip(int fd, uint32_t crtc, uint32_t framebuffer, uint32_t flags, void *data)
+{
+    return commit_end(REAL(drmModePageFlip)(fd, crtc, framebuffer, flags, data));
+}
+
+int drmModeAtomicCommit(int fd, drmModeAtomicReqPtr request, uint32_t flags, void *data)
+{
+    int result = REAL(drmModeAtomicCommit)(fd, request, flags, data);
+    return flags & DRM_MODE_ATOMIC_TEST_ONLY ? result : commit_end(result);
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
