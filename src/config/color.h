@@ -3,6 +3,7 @@
 
 #include <stddef.h>
 
+#include "config/span.h"
 #include "config/value.h"
 
 struct setting_color {
@@ -17,3 +18,6 @@ struct setting_colors {
     size_t count;
 };
 value_reader value_colors; // at most the key's `high`
+
+// Whether the text is one or more colours and nothing else.
+bool color_is_list(struct span text);

@@ -3,12 +3,15 @@
 #pragma once
 
 #include "config/color.h"
+#include "config/hours.h"
+#include "config/numbers.h"
 #include "config/settings.h"
 
 enum {
     CONFIG_FILE_LIMIT = 64 << 20, // bytes
     CONFIG_SCENE_LIMIT = 1000,
-    CONFIG_SECTION_LIMIT = 20000,
+    CONFIG_DISPLAY_LIMIT = 64,
+    CONFIG_ENTRY_LIMIT = 10000,  // of one playlist
     CONFIG_COPY_LIMIT = 1000000, // of one object
 };
 
@@ -22,17 +25,6 @@ struct setting_mode {
     unsigned line;
     uint32_t width, height; // 0 for auto
     float refresh;          // 0 for any
-};
-
-// Minutes from Monday 00:00. start < end; `end` may lie in the next week.
-struct config_period {
-    uint32_t start, end;
-};
-
-struct setting_hours {
-    unsigned line;
-    struct config_period *periods;
-    size_t count;
 };
 
 struct config_display {
@@ -90,20 +82,6 @@ enum config_up_axis {
     CONFIG_Z_UP,
 };
 
-struct setting_numbers {
-    unsigned line;
-    float *values;
-    size_t count;
-    const char *text; // as it was written, to find the line of a number
-};
-
-struct setting_indices {
-    unsigned line;
-    uint32_t *values;
-    size_t count;
-    const char *text;
-};
-
 enum config_part {
     CONFIG_POSITION,
     CONFIG_COLOR,
@@ -131,7 +109,7 @@ struct config_object {
     struct setting_numbers vertices;
     struct setting_text model;
     struct setting_layout layout;
-    struct setting_indices indices;
+    struct setting_numbers indices;
     struct setting_whole primitive, first, count, draw, up_axis;
 
     struct setting_color color;

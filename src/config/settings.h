@@ -17,9 +17,14 @@
 #include "config/report.h"
 #include "config/value.h"
 
+enum {
+    SETTINGS_SECTION_LIMIT = 20000,
+    SETTINGS_ERROR_LIMIT = 10000, // after which the rest of a file is not read
+};
+
 struct key {
-    const char *name; // in lower case
-    size_t offset;    // of a struct that starts with `unsigned line`, such as a setting_number
+    const char *name;    // in lower case
+    size_t offset, size; // of a struct that starts with `unsigned line`, such as a setting_number
     value_reader *read;
     const char *fallback;       // the default, as a user would write it; NULL leaves zeros
     double low, high;           // the range of each number
@@ -27,7 +32,9 @@ struct key {
     bool literal;               // keeps quotes, '#', ';' and inner blank lines
 };
 
-#define KEY(type, field, reader) .name = #field, .offset = offsetof(type, field), .read = (reader)
+#define KEY(type, field, reader)                                                         \
+    .name = #field, .offset = offsetof(type, field), .size = sizeof(((type *)0)->field), \
+    .read = (reader)
 
 struct section_kind {
     const char *name;
@@ -41,6 +48,7 @@ struct section {
     const struct section_kind *kind;
     const char *name; // "" where it has none
     unsigned line;
+    bool faulty; // some line of it was refused, so its settings may be incomplete
 };
 
 // Owns the sections and all that they point to. All zeros is empty.
@@ -64,3 +72,6 @@ void *settings_keep(struct settings *settings, void *memory);
 
 // The line on which a section gives a key, or 0.
 unsigned section_key_line(const struct section *section, const struct key *key);
+
+// Gives `section` each setting that it lacks and that `from`, of the same kind, has.
+void section_inherit(struct section *section, const struct section *from);

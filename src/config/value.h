@@ -13,6 +13,9 @@ struct value {
     struct report *report;
 };
 
+// The line of `at` in a value's text that starts on `line`.
+unsigned value_line_of(const char *text, unsigned line, const char *at);
+
 // Fills in all of `setting` but its line, or reports why not.
 typedef bool value_reader(const struct value *value, void *setting);
 
