@@ -18,7 +18,7 @@ libraries = $(shell $(PKG_CONFIG) --libs $(1)) -lm
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wno-format-nonliteral
 INCLUDES = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(DAEMON_PACKAGES) $(LOAD_PACKAGES)))
 COMPILE_FLAGS = -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DVITRINE_VERSION='"$(VERSION)"' \
-	-Isrc -I$(BUILD) $(INCLUDES) $(WARNINGS) $(CPPFLAGS)
+	-DCGLM_ALL_UNALIGNED -Isrc -I$(BUILD) $(INCLUDES) $(WARNINGS) $(CPPFLAGS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed,--gc-sections -o $@
 
 PROGRAMS := $(BUILD)/vitrine $(BUILD)/vitrine-load

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <getopt.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #include "base/error.h"
