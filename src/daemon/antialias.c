@@ -1,0 +1,42 @@
+#include "daemon/antialias.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "show/request.h"
+
+static void meminfo_read_line(const char *line, const char *key, uint64_t *bytes)
+{
+    if (strncmp(line, key, strlen(key)) == 0)
+        *bytes = strtoull(line + strlen(key), NULL, 10) << 10;
+}
+
+// Totals, because the kernel lends free CMA to the page cache and takes it back on demand.
+struct antialias_memory antialias_measure_memory(void)
+{
+    struct antialias_memory memory = {.scene = (uint64_t)show_memory_budget() << 20};
+    FILE *file = fopen("/proc/meminfo", "re");
+    if (!file)
+        return memory;
+    for (char line[128]; fgets(line, sizeof line, file);) {
+        meminfo_read_line(line, "MemTotal:", &memory.total);
+        meminfo_read_line(line, "CmaTotal:", &memory.contiguous);
+    }
+    fclose(file);
+    return memory;
+}
+
+bool antialias_fits(const struct gpu_info *gpu, struct antialias_memory memory, uint32_t width,
+                    uint32_t height)
+{
+    // Four bytes each: two buffers to show, and four samples of colour and of depth.
+    uint64_t buffers = (uint64_t)width * height * 4 * (2 + 4 + 4);
+    if (gpu->software)
+        return false;
+    if (!strstr(gpu->renderer, "VC4"))
+        return buffers <= memory.total / 4;
+    // vc4 has no MMU: everything comes from CMA, also its binner's pool and the console's buffer.
+    const uint64_t others = 24 << 20;
+    return buffers + 2 * memory.scene + others <= memory.contiguous;
+}
