@@ -9,7 +9,7 @@ PREFIX ?= /usr/local
 PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O2 -g
 
-DAEMON_PACKAGES := libdrm gbm egl glesv2 libsystemd
+DAEMON_PACKAGES := libdrm gbm egl glesv2 libsystemd libinput libudev
 LOAD_PACKAGES := libpng libjpeg libwebp libwebpdemux lcms2 pangoft2
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(wildcard $(foreach folder,$(1),src/$(folder)/*.c src/$(folder)/*/*.c)))

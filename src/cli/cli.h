@@ -28,4 +28,6 @@ bool cli_take_file(int argc, char **argv, const char **path);
 
 int cli_bench(int argc, char **argv);
 int cli_check(int argc, char **argv);
+int cli_outputs(int argc, char **argv);
 int cli_render(int argc, char **argv);
+int cli_run(int argc, char **argv);

@@ -15,6 +15,7 @@ static const struct command {
     const char *summary;
 } commands[] = {
     {"check", cli_check, "FILE", "Report every error in FILE, and what it will cost to show."},
+    {"outputs", cli_outputs, "", "List the display devices, their connectors and their modes."},
 };
 
 static void command_describe(const struct command *command, FILE *stream)

@@ -16,8 +16,9 @@ static int card_on_events(sd_event_source *source, int fd, uint32_t events, void
 struct card *card_create(sd_event *loop, struct kms_device *device, struct error *error)
 {
     struct card *card = calloc(1, sizeof *card);
-    int code = card ? -sd_event_add_io(loop, &card->events, device->fd, EPOLLIN, card_on_events, card)
-                    : ENOMEM;
+    int code =
+        card ? -sd_event_add_io(loop, &card->events, device->fd, EPOLLIN, card_on_events, card)
+             : ENOMEM;
     if (code > 0) {
         error_set_errno(error, code, "cannot use %s", device->path);
         kms_device_destroy(device);

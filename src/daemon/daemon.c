@@ -35,7 +35,8 @@ struct daemon {
     struct error logged; // the displays' problem, as last logged
 };
 
-static int daemon_on_signal(sd_event_source *source, const struct signalfd_siginfo *info, void *data)
+static int daemon_on_signal(sd_event_source *source, const struct signalfd_siginfo *info,
+                            void *data)
 {
     (void)source;
     struct daemon *daemon = data;

@@ -254,7 +254,8 @@ bool displays_init(struct displays *displays, sd_event *loop, const char *only,
     int fd = kms_hotplug_open(error);
     if (fd < 0)
         return false;
-    int result = sd_event_add_io(loop, &displays->hotplug, fd, EPOLLIN, displays_on_hotplug, displays);
+    int result =
+        sd_event_add_io(loop, &displays->hotplug, fd, EPOLLIN, displays_on_hotplug, displays);
     if (result < 0) {
         close(fd);
         return error_set_errno(error, -result, "cannot listen for screens being plugged in");

@@ -115,7 +115,7 @@ static int64_t frames_rest(struct output *output, const struct frame *frame)
     return change == NEVER ? NEVER : MAX(output->aim + 1, change - output->cadence.period);
 }
 
-static int64_t frames_draw(struct output *output, int64_t now)
+static int64_t frames_draw(struct output *output, bool hasty, int64_t now)
 {
     struct screen *screen = &output->screen;
     if (!output->planned && !frames_plan(output))
@@ -126,7 +126,7 @@ static int64_t frames_draw(struct output *output, int64_t now)
     output->aim = MAX(aim, output->aim);
 
     struct frame frame = frames_compose(output);
-    if (!stock_has(output->stock, frame.moment.scene)) {
+    if (!hasty && !stock_has(output->stock, frame.moment.scene)) {
         cadence_rest(&output->cadence);
         return NEVER;
     }
@@ -137,8 +137,13 @@ static int64_t frames_draw(struct output *output, int64_t now)
     struct canvas_report report;
     uint32_t samples = output->pace.taken & PACE_NO_SAMPLES ? 0 : output->samples;
     if (!screen_equip(screen, samples, output->depth, &output->error) ||
-        !screen_draw(screen, output->stock->stage, &frame, &report, &output->error))
-        return frames_fall_back(output, false, now);
+        !screen_draw(screen, output->stock->stage, &frame, &report, &output->error)) {
+        if (!hasty)
+            return frames_fall_back(output, false, now);
+        // The fault may be the show's, which the proof will tell.
+        screen_release(screen);
+        return now;
+    }
     struct rectangle area = report.repainted;
     output->tally.repainted += (double)(area.right - area.left) * (area.bottom - area.top) /
                                screen->spec.width / screen->spec.height;
@@ -256,6 +261,8 @@ static int64_t frames_keep_dark(struct output *output, int64_t now)
 
 int64_t frames_step(struct output *output, int64_t now)
 {
+    bool hasty = output->hasty && output->stock->stage;
+    output->hasty = false;
     if (!output->hours_known)
         return NEVER;
     if (output->closed)
@@ -268,6 +275,6 @@ int64_t frames_step(struct output *output, int64_t now)
         return frames_commit(output, now);
     if (output->frame_limit && output->tally.frames >= output->frame_limit)
         return NEVER;
-    int64_t next = frames_draw(output, now);
+    int64_t next = frames_draw(output, hasty, now);
     return output->phase == OUTPUT_DRAWN ? frames_commit(output, clock_now()) : next;
 }

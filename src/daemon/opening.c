@@ -96,13 +96,14 @@ static bool opening_start(struct opening *opening)
     int fd = timerfd_create(CLOCK_REALTIME, TFD_CLOEXEC | TFD_NONBLOCK);
     if (fd < 0)
         return false;
-    if (sd_event_add_io(opening->loop, &opening->timer, fd, EPOLLIN, opening_on_timer, opening) < 0) {
+    if (sd_event_add_io(opening->loop, &opening->timer, fd, EPOLLIN, opening_on_timer, opening) <
+        0) {
         close(fd);
         return false;
     }
     sd_event_source_set_io_fd_own(opening->timer, true);
-    sd_event_add_inotify(opening->loop, &opening->zone, "/etc", IN_CREATE | IN_MOVED_TO | IN_ONLYDIR,
-                         opening_on_etc, opening);
+    sd_event_add_inotify(opening->loop, &opening->zone, "/etc",
+                         IN_CREATE | IN_MOVED_TO | IN_ONLYDIR, opening_on_etc, opening);
     return true;
 }
 

@@ -36,6 +36,7 @@ struct output {
     bool planned;       // the mode and what follows from it are chosen, for this show
     bool depth;
     uint32_t samples;
+    bool hasty;     // draw the next frame at once, uploading what it needs unproved
     bool dirty;     // draw, whether or not anything has moved
     bool fresh;     // the frame in hand is of the present show
     bool seen;      // such a frame has reached the screen

@@ -130,12 +130,48 @@ static void programme_swap(struct programme *programme, int64_t now)
         card->stock = card->trial;
         card->trial = (struct stock){0};
     }
-    if (!programme->show)
-        programme->epoch = now;
     show_release(programme->show);
     programme->show = show_hold(programme->offer);
     programme->outdated = programme->refused = false;
     programme->restock_at = 0;
+}
+
+static bool programme_start_outputs(struct programme *programme, int64_t now)
+{
+    bool started = false;
+    for (size_t i = 0; programme->show && i < programme->displays->output_count; i++) {
+        struct output *output = programme->displays->outputs[i];
+        if (!output->schedule.show) {
+            output_set_show(output, programme->show, programme->epoch, now);
+            started = true;
+        }
+    }
+    return started;
+}
+
+// A user's shader can fail in ways that only the proof finds.
+static bool show_has_own_shaders(const struct show *show)
+{
+    for (uint32_t i = 0; i < show->material_count; i++)
+        if (show->materials[i].vertex_shader.source.size ||
+            show->materials[i].fragment_shader.source.size)
+            return true;
+    return false;
+}
+
+// With nothing on screen to protect, the first frames need not wait for the proof.
+static void programme_open(struct programme *programme, int64_t now)
+{
+    struct displays *displays = programme->displays;
+    programme->epoch = now;
+    programme_swap(programme, now);
+    programme_start_outputs(programme, now);
+    struct error error;
+    for (struct card *card = displays->cards; card; card = card->next)
+        if (card->gpu)
+            card->stock.stage = stage_create(card->gpu, programme->show, &error);
+    for (size_t i = 0; i < displays->output_count; i++)
+        displays->outputs[i]->hasty = !show_has_own_shaders(programme->show);
 }
 
 static bool programme_is_proving(const struct programme *programme, const struct card *card)
@@ -185,7 +221,8 @@ static enum stage_progress programme_stock_cards(struct programme *programme, st
                                                  struct error *error)
 {
     // A show that went straight to the screens has its first frames before the rest is proved.
-    bool prove = show == programme->offer && (show != programme->show || programme_is_seen(programme));
+    bool prove =
+        show == programme->offer && (show != programme->show || programme_is_seen(programme));
     enum stage_progress progress = STAGE_READY;
     for (struct card *card = programme->displays->cards; card && progress == STAGE_READY;
          card = card->next)
@@ -239,28 +276,17 @@ static bool programme_work_on_offer(struct programme *programme, int64_t now)
     struct show *offer = programme->offer;
     if (!offer || offer == programme->show || now < programme->resume_at)
         return false;
-    // With nothing on screen to protect, the first frame need not wait for the proof.
+    if (!programme->show) {
+        programme_open(programme, now);
+        return true;
+    }
     struct error error;
-    enum stage_progress progress =
-        programme->show ? programme_stock_cards(programme, offer, &error) : STAGE_READY;
+    enum stage_progress progress = programme_stock_cards(programme, offer, &error);
     if (progress == STAGE_FAILED)
         programme_fail(programme, offer, &error, now);
     else if (progress == STAGE_READY)
         programme_swap(programme, now);
     return true;
-}
-
-static bool programme_start_outputs(struct programme *programme, int64_t now)
-{
-    bool started = false;
-    for (size_t i = 0; programme->show && i < programme->displays->output_count; i++) {
-        struct output *output = programme->displays->outputs[i];
-        if (!output->schedule.show) {
-            output_set_show(output, programme->show, programme->epoch, now);
-            started = true;
-        }
-    }
-    return started;
 }
 
 static bool programme_work(struct programme *programme, int64_t now)
@@ -277,8 +303,9 @@ static bool programme_work(struct programme *programme, int64_t now)
 
 int64_t programme_step(struct programme *programme, int64_t now, int64_t until)
 {
+    bool playing = programme->show;
     if (programme_work(programme, now)) {
-        while (clock_now() < until && programme_work(programme, now))
+        while (playing && clock_now() < until && programme_work(programme, now))
             continue;
         return now;
     }

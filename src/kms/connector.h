@@ -9,9 +9,9 @@ struct kms_connector {
     uint32_t id;
     char name[32]; // "HDMI-A-1"
     drmModeConnection connection;
-    bool in_use;   // a screen is there, or may be there and the card has no other
-    bool built_in; // a panel, not a socket
-    bool link_bad; // needs a modeset to show anything again
+    bool in_use;             // a screen is there, or may be there and the card has no other
+    bool built_in;           // a panel, not a socket
+    bool link_bad;           // needs a modeset to show anything again
     uint32_t possible_crtcs; // a bit for each of the card's, in order
     uint32_t crtc;           // that drives it now, or 0
     drmModeModeInfo *modes;

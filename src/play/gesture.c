@@ -1,6 +1,7 @@
 #include "play/gesture.h"
 
 #include <math.h>
+#include <stddef.h>
 
 // Shares of the picture's width.
 #define EDGE 0.07F

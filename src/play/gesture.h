@@ -1,4 +1,5 @@
-// Reads fingers on a screen: one drags, two pinch, and one that comes in from a side turns the page.
+// Reads fingers on a screen: one drags, two pinch, and one that comes in from a side turns the
+// page.
 #pragma once
 
 #include "play/visit.h"

@@ -72,8 +72,7 @@ void schedule_carry(struct schedule *schedule, const struct show *show,
     schedule->entry = entry_find_again(&old, old.entry, schedule);
     if (old.leaving != SHOW_NONE)
         schedule->leaving = entry_find_again(&old, old.leaving, schedule);
-    if (schedule->leaving == schedule->entry ||
-        schedule_moment(&old, now).leaving == SHOW_NONE)
+    if (schedule->leaving == schedule->entry || schedule_moment(&old, now).leaving == SHOW_NONE)
         schedule->leaving = SHOW_NONE;
     // A scene that has been alone for days gets one whole turn more, and a shortened one ends now.
     schedule_hold(schedule,
