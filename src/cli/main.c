@@ -16,6 +16,10 @@ static const struct command {
 } commands[] = {
     {"check", cli_check, "FILE", "Report every error in FILE, and what it will cost to show."},
     {"outputs", cli_outputs, "", "List the display devices, their connectors and their modes."},
+    {"render", cli_render, "[FILE] -o OUT.png [--size WxH] [--time SECONDS] [--display NAME]",
+     "Draw what a viewer would see, with no display."},
+    {"bench", cli_bench, "[FILE] [--size WxH] [--frames N] [--json]",
+     "Draw frames off screen, and report what they cost."},
 };
 
 static void command_describe(const struct command *command, FILE *stream)

@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 
+#include "play/rectangle.h"
 #include "show/records.h"
 
 // How a viewer has moved the camera round its target. All zeros is home.
@@ -26,9 +27,4 @@ struct frame {
     struct orbit orbit;
     uint32_t rotate; // degrees clockwise
     bool coarse;     // draw the cheaper version of meshes that have one
-};
-
-// Pixels from the top left of the buffer, as KMS counts them. The far edges are excluded.
-struct rectangle {
-    int32_t left, top, right, bottom;
 };

@@ -1,0 +1,185 @@
+// Colours an object: as written, or as a metallic-roughness surface in a neutral studio.
+// Everything here stays within the range of half floats, which are all that lima has.
+#ifdef GL_FRAGMENT_PRECISION_HIGH
+precision highp float;
+precision highp sampler2D;
+#else
+precision mediump float;
+#endif
+
+uniform vec4 u_color;
+uniform float u_cutoff;
+uniform sampler2D u_texture;
+
+#ifdef VERTEX_COLOR
+varying vec4 v_color;
+#endif
+#if defined(COLOR_MAP) || defined(METAL_ROUGH_MAP) || defined(NORMAL_MAP) || defined(OCCLUSION_MAP) || defined(EMISSIVE_MAP)
+varying vec2 v_uv;
+#endif
+
+#ifdef SEPARATE_UVS
+varying vec4 v_uv_surface;
+varying vec4 v_uv_light;
+#define UV(separate) separate
+#else
+#define UV(separate) v_uv
+#endif
+
+// Fits to the sRGB curve that need no pow(); a round trip is within one step of 255.
+vec3 srgb_decode(vec3 color)
+{
+    return max(color / 12.92, 0.001697 + color * (0.011275 + color * (0.668758 + color * 0.31827)));
+}
+
+vec3 srgb_encode(vec3 light)
+{
+    vec3 root = sqrt(max(light, 0.003131));
+    return min(light * 12.92, root * (1.347615 + root * (root * 0.196388 - 0.512848)) - 0.031155);
+}
+
+#ifdef LIT
+uniform vec4 u_surface; // metallic, roughness, normal scale, occlusion strength
+uniform vec3 u_layers;  // transmission, clearcoat, clearcoat roughness
+uniform vec3 u_emissive;
+uniform vec3 u_sheen;
+uniform sampler2D u_metal_rough_map;
+uniform sampler2D u_normal_map;
+uniform sampler2D u_occlusion_map;
+uniform sampler2D u_emissive_map;
+varying vec3 v_normal;
+varying vec3 v_to_eye;
+#ifdef NORMAL_MAP
+varying vec3 v_tangent;
+varying vec3 v_bitangent;
+#endif
+
+// The light that a matte white surface gives back.
+float studio_diffuse(vec3 normal)
+{
+    return 1.0 + 0.5 * normal.y;
+}
+
+// The light from one direction, blurred as a rough mirror sees it.
+float studio_mirror(vec3 direction, float roughness)
+{
+    return studio_diffuse(direction);
+}
+
+// How much of the studio a surface mirrors: x times its colour head on, plus y.
+vec2 mirror_share(float facing, float roughness)
+{
+    return vec2(1.0, 0.0);
+}
+
+// Khronos PBR Neutral: colours up to a knee stay as they are, and brighter ones ease towards white.
+vec3 tone_map(vec3 light)
+{
+    float least = min(min(light.r, min(light.g, light.b)), 0.08);
+    light -= least - 6.25 * least * least;
+    float peak = max(max(light.r, max(light.g, light.b)), 0.76);
+    float eased = 1.0 - 0.0576 / (peak - 0.52);
+    return mix(vec3(eased), light * (eased / peak), 1.0 / (0.15 * (peak - eased) + 1.0));
+}
+
+// Returns linear light, and lowers alpha where the surface is glass.
+vec4 surface_shade(vec4 base)
+{
+    float metallic = u_surface.x;
+    float roughness = u_surface.y;
+    float occlusion = 1.0;
+#ifdef METAL_ROUGH_MAP
+    vec3 packed_map = texture2D(u_metal_rough_map, UV(v_uv_surface.xy)).rgb;
+    metallic *= packed_map.b;
+    roughness *= packed_map.g;
+#endif
+#ifdef PACKED_OCCLUSION
+    occlusion = mix(1.0, packed_map.r, u_surface.w);
+#endif
+#ifdef OCCLUSION_MAP
+    occlusion = mix(1.0, texture2D(u_occlusion_map, UV(v_uv_light.xy)).r, u_surface.w);
+#endif
+
+    vec3 normal = v_normal;
+#ifdef NORMAL_MAP
+    vec3 bump = texture2D(u_normal_map, UV(v_uv_surface.zw)).xyz * 2.0 - 1.0;
+    normal = (v_tangent * bump.x + v_bitangent * bump.y) * u_surface.z + normal * bump.z;
+#endif
+    normal = normalize(normal);
+#ifdef TWO_SIDED
+    normal *= gl_FrontFacing ? 1.0 : -1.0;
+#endif
+    vec3 to_eye = normalize(v_to_eye);
+    float cosine = dot(normal, to_eye);
+    float facing = clamp(cosine, 0.0, 1.0);
+    vec3 mirrored = 2.0 * cosine * normal - to_eye;
+
+    // The rougher a surface is, the more its reflection leans towards the normal.
+    vec2 share = mirror_share(facing, roughness);
+    vec3 head_on = mix(vec3(0.04), base.rgb, metallic);
+    vec3 gloss = head_on * share.x + share.y;
+    float ambient = studio_diffuse(normal);
+    vec3 direction = normalize(mix(mirrored, normal, roughness * roughness));
+    vec3 matte = base.rgb * ((1.0 - metallic) * (1.0 - 0.04 * share.x - share.y));
+    // What a rough surface scatters more than once comes back as if it were matte.
+    vec3 scattered = gloss * head_on * (1.0 - share.x - share.y);
+#ifdef GLASS
+    // Nothing is refracted: what lies behind shows through by the glass's brightness.
+    float through = u_layers.x * dot(matte, vec3(0.3333)) * (1.0 - 0.5 * roughness);
+    matte = max(matte * (1.0 - 0.5 * u_layers.x) - through, 0.0);
+    base.a *= 1.0 - through;
+#endif
+    vec3 light = gloss * studio_mirror(direction, roughness) + (matte + scattered) * ambient;
+
+    float grazing = 1.0 - facing;
+#ifdef SHEEN
+    light += u_sheen * (ambient * (0.08 + 0.4 * grazing * grazing));
+#endif
+    light *= occlusion;
+#ifdef EMISSIVE_MAP
+    light += u_emissive * srgb_decode(texture2D(u_emissive_map, UV(v_uv_light.zw)).rgb);
+#else
+    light += u_emissive;
+#endif
+#ifdef CLEARCOAT
+    float fresnel = 0.04 + 0.96 * grazing * grazing * grazing * grazing * grazing;
+    light = mix(light, vec3(studio_mirror(mirrored, u_layers.z) * occlusion), u_layers.y * fresnel);
+#endif
+    return vec4(light, base.a);
+}
+#endif
+
+void main()
+{
+    vec4 color = u_color;
+#ifdef VERTEX_COLOR
+    color *= clamp(v_color, 0.0, 1.0);
+#endif
+#ifdef COLOR_MAP
+    vec4 texel = texture2D(u_texture, v_uv);
+#ifdef LINEAR
+    texel.rgb = srgb_decode(texel.rgb);
+#endif
+    color *= texel;
+#endif
+#ifdef MASK
+    if (color.a < u_cutoff)
+        discard;
+#endif
+
+#ifdef BLEND
+    float coverage = color.a;
+#endif
+#ifdef LIT
+    color = surface_shade(color);
+    color.rgb = tone_map(color.rgb);
+#endif
+#ifdef LINEAR
+    color.rgb = srgb_encode(color.rgb);
+#endif
+#ifdef BLEND
+    gl_FragColor = vec4(color.rgb * coverage, color.a);
+#else
+    gl_FragColor = vec4(color.rgb, 1.0);
+#endif
+}
