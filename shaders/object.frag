@@ -54,22 +54,34 @@ varying vec3 v_tangent;
 varying vec3 v_bitangent;
 #endif
 
+// The studio is a grey room with a softbox on each wall. Its constants are a least-squares fit to
+// screenshots of grey spheres, matte to polished, in a browser's default lighting.
+
 // The light that a matte white surface gives back.
 float studio_diffuse(vec3 normal)
 {
-    return 1.0 + 0.5 * normal.y;
+    return 1.358 + dot(normal, vec3(-0.193, 0.71 - 0.377 * normal.y, -0.074));
 }
 
-// The light from one direction, blurred as a rough mirror sees it.
-float studio_mirror(vec3 direction, float roughness)
+// The light from one direction, as a mirror sees it. `blur` is its roughness squared.
+float studio_mirror(vec3 direction, float blur)
 {
-    return studio_diffuse(direction);
+    vec4 cosines = direction.x * vec4(-0.009, 0.864, -0.81, 0.422) +
+                   direction.y * vec4(0.345, 0.501, 0.413, 0.281) +
+                   direction.z * vec4(0.939, 0.055, 0.417, -0.862);
+    float sharpness = 1.0 / (0.025 + blur * (1.387 - 0.933 * blur));
+    vec4 boxes = max(1.0 + (cosines - 1.0) * sharpness, 0.0);
+    float room = 0.201 + direction.y * (0.36 * direction.y - 0.075);
+    float light = room + sharpness * dot(boxes * boxes * boxes, vec4(0.967, 1.209, 1.085, 1.938));
+    return mix(light, studio_diffuse(direction), min(1.239 * blur * blur, 1.0));
 }
 
 // How much of the studio a surface mirrors: x times its colour head on, plus y.
 vec2 mirror_share(float facing, float roughness)
 {
-    return vec2(1.0, 0.0);
+    float grazing = (1.0 - facing) * (1.0 - facing);
+    float edge = grazing * grazing * (0.876 + roughness * (0.686 * roughness - 1.508));
+    return vec2(1.0 - roughness * roughness * (0.459 + 0.18 * facing) - edge, edge);
 }
 
 // Khronos PBR Neutral: colours up to a knee stay as they are, and brighter ones ease towards white.
@@ -109,29 +121,35 @@ vec4 surface_shade(vec4 base)
 #ifdef TWO_SIDED
     normal *= gl_FrontFacing ? 1.0 : -1.0;
 #endif
+    float ambient = studio_diffuse(normal);
+#ifdef MATTE
+    // A wholly rough surface looks the same from everywhere.
+    vec2 share = vec2(0.41, 0.0);
+    float reflected = ambient;
+#else
     vec3 to_eye = normalize(v_to_eye);
     float cosine = dot(normal, to_eye);
     float facing = clamp(cosine, 0.0, 1.0);
+    float grazing = 1.0 - facing;
     vec3 mirrored = 2.0 * cosine * normal - to_eye;
-
-    // The rougher a surface is, the more its reflection leans towards the normal.
     vec2 share = mirror_share(facing, roughness);
+    // The rougher a surface is, the more its reflection leans towards the normal.
+    float blur = roughness * roughness;
+    float reflected = studio_mirror(normalize(mix(mirrored, normal, blur)), blur);
+#endif
+
     vec3 head_on = mix(vec3(0.04), base.rgb, metallic);
     vec3 gloss = head_on * share.x + share.y;
-    float ambient = studio_diffuse(normal);
-    vec3 direction = normalize(mix(mirrored, normal, roughness * roughness));
     vec3 matte = base.rgb * ((1.0 - metallic) * (1.0 - 0.04 * share.x - share.y));
     // What a rough surface scatters more than once comes back as if it were matte.
-    vec3 scattered = gloss * head_on * (1.0 - share.x - share.y);
+    vec3 scattered = gloss * head_on * (1.682 * (1.0 - share.x - share.y));
 #ifdef GLASS
     // Nothing is refracted: what lies behind shows through by the glass's brightness.
     float through = u_layers.x * dot(matte, vec3(0.3333)) * (1.0 - 0.5 * roughness);
     matte = max(matte * (1.0 - 0.5 * u_layers.x) - through, 0.0);
     base.a *= 1.0 - through;
 #endif
-    vec3 light = gloss * studio_mirror(direction, roughness) + (matte + scattered) * ambient;
-
-    float grazing = 1.0 - facing;
+    vec3 light = gloss * reflected + (matte + scattered) * ambient;
 #ifdef SHEEN
     light += u_sheen * (ambient * (0.08 + 0.4 * grazing * grazing));
 #endif
@@ -143,7 +161,8 @@ vec4 surface_shade(vec4 base)
 #endif
 #ifdef CLEARCOAT
     float fresnel = 0.04 + 0.96 * grazing * grazing * grazing * grazing * grazing;
-    light = mix(light, vec3(studio_mirror(mirrored, u_layers.z) * occlusion), u_layers.y * fresnel);
+    float coat = studio_mirror(mirrored, u_layers.z * u_layers.z) * occlusion;
+    light = mix(light, vec3(coat), u_layers.y * fresnel);
 #endif
     return vec4(light, base.a);
 }

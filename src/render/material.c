@@ -37,10 +37,13 @@ static uint32_t map_features(const struct show_material *material, uint32_t role
 static uint32_t light_features(const struct show_material *material, const struct show_mesh *mesh)
 {
     uint32_t roles = mesh->attributes[SHOW_TANGENT].components ? ~0U : ~(1U << SHOW_MAP_NORMAL);
-    return FEATURE_LIT | FEATURE_LINEAR | map_features(material, roles) |
-           (material->transmission > 0 ? FEATURE_GLASS : 0) |
-           (material->clearcoat > 0 ? FEATURE_CLEARCOAT : 0) |
-           (glm_vec3_max((float *)material->sheen) > 0 ? FEATURE_SHEEN : 0);
+    uint32_t features = FEATURE_LIT | FEATURE_LINEAR | map_features(material, roles) |
+                        (material->transmission > 0 ? FEATURE_GLASS : 0) |
+                        (material->clearcoat > 0 ? FEATURE_CLEARCOAT : 0) |
+                        (glm_vec3_max((float *)material->sheen) > 0 ? FEATURE_SHEEN : 0);
+    bool matte = material->roughness >= 0.95F &&
+                 !(features & (FEATURE_METAL_ROUGH_MAP | FEATURE_CLEARCOAT | FEATURE_SHEEN));
+    return features | (matte ? FEATURE_MATTE : 0);
 }
 
 // The built-in half of a custom program: with a user's vertex shader, it reads only the varyings
