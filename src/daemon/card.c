@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "kms/node.h"
 #include "kms/pipe.h"
 
 static int card_on_events(sd_event_source *source, int fd, uint32_t events, void *data)
@@ -45,9 +46,7 @@ void card_destroy(struct card *card)
 {
     if (!card)
         return;
-    stock_finish(&card->trial);
-    stock_finish(&card->stock);
-    gpu_destroy(card->gpu);
+    card_stop_gpu(card);
     sd_event_source_disable_unref(card->events);
     kms_device_destroy(card->device);
     free(card);
@@ -57,9 +56,30 @@ bool card_start_gpu(struct card *card, struct error *error)
 {
     if (card->gpu)
         return true;
+    card->gpus_known = kms_nodes_count_gpus();
     struct gbm_device *gbm = kms_device_get_gbm(card->device, error);
     if (!gbm)
         return false;
     card->gpu = gpu_create_gbm(gbm, error);
-    return card->gpu || error_prefix(error, "cannot draw on %s: ", card->device->path);
+    if (card->gpu)
+        return true;
+    card_stop_gpu(card);
+    return error_prefix(error, "cannot draw on %s: ", card->device->path);
+}
+
+void card_stop_gpu(struct card *card)
+{
+    stock_finish(&card->trial);
+    stock_finish(&card->stock);
+    gpu_destroy(card->gpu);
+    card->gpu = NULL;
+    card->proved = 0;
+    if (card->device)
+        kms_device_drop_gbm(card->device);
+}
+
+bool card_may_do_better(const struct card *card)
+{
+    return card->gpu && gpu_get_info(card->gpu)->software &&
+           kms_nodes_count_gpus() > card->gpus_known;
 }

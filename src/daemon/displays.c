@@ -43,12 +43,17 @@ static void displays_remove_output(struct displays *displays, size_t index)
     displays->changed = true;
 }
 
-static void displays_remove_card(struct displays *displays, struct card **link)
+static void displays_remove_outputs(struct displays *displays, const struct card *card)
 {
-    struct card *card = *link;
     for (size_t i = displays->output_count; i-- > 0;)
         if (displays->outputs[i]->stock == &card->stock)
             displays_remove_output(displays, i);
+}
+
+static void displays_remove_card(struct displays *displays, struct card **link)
+{
+    struct card *card = *link;
+    displays_remove_outputs(displays, card);
     *link = card->next;
     card_destroy(card);
 }
@@ -182,6 +187,10 @@ static void scan_probe(struct scan *scan, struct card *card)
               card->device->path);
     scan_note(scan, GRAVITY_NO_SCREEN, &error);
 
+    if (card_may_do_better(card)) {
+        displays_remove_outputs(scan->displays, card);
+        card_stop_gpu(card);
+    }
     struct kms_connectors list;
     if (kms_connectors_probe(&list, card->device->fd, &error)) {
         displays_match_outputs(scan->displays, card, &list);

@@ -102,8 +102,7 @@ void kms_device_destroy(struct kms_device *device)
 {
     if (!device)
         return;
-    if (device->gbm)
-        gbm_device_destroy(device->gbm);
+    kms_device_drop_gbm(device);
     file_close(&device->fd);
     free(device);
 }
@@ -115,6 +114,13 @@ struct gbm_device *kms_device_get_gbm(struct kms_device *device, struct error *e
     if (!device->gbm)
         error_set(error, "Mesa has no driver for %s; install libgl1-mesa-dri", device->path);
     return device->gbm;
+}
+
+void kms_device_drop_gbm(struct kms_device *device)
+{
+    if (device->gbm)
+        gbm_device_destroy(device->gbm);
+    device->gbm = NULL;
 }
 
 void kms_device_retire(struct kms_device *device, uint32_t framebuffer)

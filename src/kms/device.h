@@ -36,6 +36,7 @@ void kms_device_destroy(struct kms_device *device);
 
 // Made at the first call, which loads the GPU's driver.
 struct gbm_device *kms_device_get_gbm(struct kms_device *device, struct error *error);
+void kms_device_drop_gbm(struct kms_device *device);
 
 // Removing a framebuffer that is being shown would switch its screen off. So it is retired, and a
 // sweep removes those that have left the screen.

@@ -41,6 +41,17 @@ bool kms_nodes_explain_none(struct error *error)
                             "`vitrine render`");
 }
 
+size_t kms_nodes_count_gpus(void)
+{
+    glob_t found = {0};
+    size_t count = 0;
+    glob(DRM_DIR_NAME "/" DRM_RENDER_MINOR_NAME "[0-9]*", 0, NULL, &found);
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        count += access(found.gl_pathv[i], R_OK | W_OK) == 0;
+    globfree(&found);
+    return count;
+}
+
 int kms_hotplug_open(struct error *error)
 {
     // The kernel's own events come also where no udevd runs. udevd repeats them once it has given

@@ -11,6 +11,9 @@ bool kms_nodes_find(glob_t *found, struct error *error);
 // Sets the error for a machine with no card that can drive a screen, and returns false.
 bool kms_nodes_explain_none(struct error *error);
 
+// How many GPUs this process may open.
+size_t kms_nodes_count_gpus(void);
+
 // Returns a descriptor that never blocks, or -1 and an error that says what to do.
 int kms_node_open(const char *path, struct error *error);
 
