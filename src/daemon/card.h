@@ -11,7 +11,7 @@ struct card {
     struct kms_device *device; // NULL for the GPU that proves shows while no card has one
     sd_event_source *events;
     struct gpu *gpu;    // NULL until a screen is first plugged in
-    size_t gpus_known; // render nodes that were there when it started
+    size_t gpus_known;  // render nodes that were there when it started
     struct stock stock; // of the show on screen
     struct stock trial; // of the one on offer
     uint32_t proved;    // scenes of the one on offer

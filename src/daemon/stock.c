@@ -47,14 +47,5 @@ bool stock_step(struct stock *stock, struct error *error)
     size_t missing = stock_find_missing(stock);
     enum stage_progress progress = stage_prepare(stock->stage, stock->scenes[missing], error);
     stock->ready[missing] = progress == STAGE_READY;
-    if (progress != STAGE_FAILED)
-        return true;
-
-    uint32_t ready[STOCK_LIMIT];
-    size_t count = 0;
-    for (size_t i = 0; i < stock->count; i++)
-        if (stock->ready[i])
-            ready[count++] = stock->scenes[i];
-    stage_keep(stock->stage, ready, count);
-    return false;
+    return progress != STAGE_FAILED;
 }

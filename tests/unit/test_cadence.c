@@ -1,7 +1,13 @@
 // Frame timing, against simulated screens.
-#include "unit.h"
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
 
 #include <math.h>
+#include <stdlib.h>
 #include <sys/param.h>
 
 #include "base/memory.h"
@@ -59,9 +65,10 @@ static void rates_are_even_and_within_the_limit(void **state)
         int cost_ms;
         double expected;
     } cases[] = {
-        {60, 0, 3, 60},   {60, 60, 15, 60},  {60, 30, 1, 30}, {60, 30, 25, 30},     {60, 50, 1, 30},
-        {60, 1, 1, 1},    {60, 240, 1, 60},  {0, 0, 1, 60},   {0, 0, 10, 60},       {0, 20, 1, 20},
-        {0, 0, 15, 60},   {60.06, 0, 3, 60.06}, {59.94, 0, 3, 59.94}, {60.06, 30, 3, 30.03},
+        {60, 0, 3, 60},       {60, 60, 15, 60},      {60, 30, 1, 30},  {60, 30, 25, 30},
+        {60, 50, 1, 30},      {60, 1, 1, 1},         {60, 240, 1, 60}, {0, 0, 1, 60},
+        {0, 0, 10, 60},       {0, 20, 1, 20},        {0, 0, 15, 60},   {60.06, 0, 3, 60.06},
+        {59.94, 0, 3, 59.94}, {60.06, 30, 3, 30.03},
     };
     for (size_t i = 0; i < LENGTH(cases); i++) {
         struct simulation run = simulation_make(DAY, cases[i].screen, cases[i].max_fps);

@@ -1,5 +1,10 @@
 // What fingers do to the camera, with injected time.
-#include "unit.h"
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
 
 #include "base/memory.h"
 #include "play/gesture.h"
@@ -73,7 +78,7 @@ static void a_throw_coasts_rests_and_eases_home_after_any_uptime(void **state)
         hand_lift(&hand, 0);
         // 180 degrees a second, smoothed to 92% of that, runs on for 0.45 seconds' worth.
         assert_float_equal(hand_see(&hand, 0).yaw, 18, 0.01);
-        assert_float_equal(hand_see(&hand, 5).yaw, 18 + 74.3, 0.2);
+        assert_float_equal(hand_see(&hand, 5).yaw, 18 + 74.3F, 0.2);
         assert_true(hand_see(&hand, 4).yaw == hand_see(&hand, 9).yaw);
         assert_int_equal(visit_next_motion(&hand.visit, hand.now + SECOND), hand.now + SECOND);
         assert_int_equal(visit_next_motion(&hand.visit, hand.now + 4 * SECOND),
@@ -123,7 +128,7 @@ static void a_swipe_from_a_side_turns_one_page(void **state)
         uint32_t rotate;
         int x, y, dx, dy, turns;
     } cases[] = {
-        {0, 790, 200, -600, 0, 1},  {0, 10, 200, 300, 0, -1},   {0, 790, 200, -30, 100, 0},
+        {0, 790, 200, -600, 0, 1},  {0, 10, 200, 300, 0, -1},  {0, 790, 200, -30, 100, 0},
         {90, 400, 395, 0, -200, 1}, {180, 10, 200, 300, 0, 1}, {270, 400, 5, 0, 200, 1},
     };
     for (size_t i = 0; i < LENGTH(cases); i++) {

@@ -1,12 +1,17 @@
 // Opening hours, with injected time.
-#include "unit.h"
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
 
 #include <time.h>
 
 #include "base/memory.h"
 #include "play/hours.h"
 
-#define AT(day, hour) ((day) * 1440 + (hour) * 60)
+#define AT(day, hour) ((day)*1440 + (hour)*60)
 
 enum {
     MONDAY,

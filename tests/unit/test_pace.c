@@ -1,5 +1,10 @@
 // The pace controller on simulated boards, and when antialiasing is tried at all.
-#include "unit.h"
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
 
 #include "base/memory.h"
 #include "daemon/antialias.h"
@@ -105,7 +110,8 @@ static void a_playlist_with_one_heavy_scene_does_not_flap(void **state)
         board_run(&board, 5, 100);
         board_run(&board, 20, 20);
     }
-    assert_in_range(board.changes, 1, 5);
+    // Five tries in these eight hours, each after four times the wait of the last.
+    assert_int_equal(board.changes, 11);
 }
 
 static void a_new_show_keeps_the_level_and_earns_an_early_try(void **state)

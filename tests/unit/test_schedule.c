@@ -1,5 +1,10 @@
 // A screen's way through its playlist, with injected time.
-#include "unit.h"
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
 
 #include <string.h>
 
@@ -29,8 +34,10 @@ static void playlist_init(struct playlist *list, const char *letters)
         list->scenes[i] = (struct show_scene){
             .name = {2 * i, letters[i] == '-' ? 0 : 2}, .duration = 10, .fade = 1};
     }
-    list->show = (struct show){.entries = list->entries, .entry_count = count,
-                               .scenes = list->scenes, .scene_count = count,
+    list->show = (struct show){.entries = list->entries,
+                               .entry_count = count,
+                               .scenes = list->scenes,
+                               .scene_count = count,
                                .data = (const uint8_t *)list->names};
 }
 
@@ -83,10 +90,11 @@ static void a_lone_scene_steps_evenly_after_any_uptime(void **state)
     struct schedule schedule = playlist_join(&list, EPOCH);
     assert_int_equal(schedule_turn_time(&schedule), NEVER);
     const int64_t starts[] = {DAY, 50 * DAY, 500 * DAY};
-    for (size_t i = 0; i < LENGTH(starts); i++)
-        assert_float_equal(1e6 * (schedule_moment(&schedule, starts[i] + SECOND / 60).time -
-                                  schedule_moment(&schedule, starts[i]).time),
-                           16666.666, 0.1);
+    for (size_t i = 0; i < LENGTH(starts); i++) {
+        double step = schedule_moment(&schedule, starts[i] + SECOND / 60).time -
+                      schedule_moment(&schedule, starts[i]).time;
+        assert_float_equal(step, 0.01666667F, 1e-7);
+    }
 }
 
 static void at_most_two_scenes_are_needed_and_the_next_comes_early(void **state)
@@ -145,7 +153,7 @@ static void an_edit_keeps_the_scene_and_its_time(void **state)
         uint32_t scene;
         double time, turn;
     } cases[] = {
-        {"abc", "abc", 1, 4, 20}, {"abc", "xyab", 3, 4, 20}, {"abc", "axc", 1, 4, 20},
+        {"abc", "abc", 1, 4, 20},  {"abc", "xyab", 3, 4, 20}, {"abc", "axc", 1, 4, 20},
         {"---", "----", 1, 4, 20}, {"a", "ab", 0, 14, 24},    {"abc", "x", 0, 4, 0},
     };
     for (size_t i = 0; i < LENGTH(cases); i++) {
