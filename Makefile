@@ -21,7 +21,7 @@ COMPILE_FLAGS = -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DVITRINE_VERSIO
 	-DCGLM_ALL_UNALIGNED -Isrc -I$(BUILD) $(INCLUDES) $(WARNINGS) $(CPPFLAGS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed,--gc-sections -o $@
 
-PROGRAMS := $(BUILD)/vitrine $(BUILD)/vitrine-load
+PROGRAMS := $(BUILD)/vitrine $(BUILD)/vitrine-load $(BUILD)/vitrine-device
 
 .PHONY: all install clean
 .DELETE_ON_ERROR:
@@ -33,6 +33,9 @@ $(BUILD)/vitrine: $(call objects,base show play render kms daemon cli)
 
 $(BUILD)/vitrine-load: $(call objects,base show config load)
 	$(LINK) $^ $(call libraries,$(LOAD_PACKAGES))
+
+$(BUILD)/vitrine-device: $(call objects,base show config device)
+	$(LINK) $^ -lm
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)

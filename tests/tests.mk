@@ -6,7 +6,7 @@ CORPUS ?= ../shared
 JOBS := $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 SUBMAKE = $(MAKE) --no-print-directory $(JOBS)
 RIG = BUILD=$(abspath $(BUILD)) CACHE=$(abspath $(CACHE)) CORPUS=$(abspath $(CORPUS)) \
-	PYTHONPATH=$(abspath tests) PYTHONPYCACHEPREFIX=$(abspath $(BUILD))/pycache $(PYTHON)
+	PYTHONPATH=$(abspath tests):$(abspath board) PYTHONPYCACHEPREFIX=$(abspath $(BUILD))/pycache $(PYTHON)
 
 .PHONY: run test test-unit test-python test-programs sanitized unit-results lint lint-c \
 	lint-shell lint-python
@@ -97,5 +97,5 @@ lint-shell:
 
 lint-python:
 	@echo $(LINTED_PYTHON) | xargs -r $(PYTHON) -m flake8 --config tests/setup.cfg
-	@echo $(TYPED_PYTHON) | MYPYPATH=tests xargs -r $(PYTHON) -m mypy \
+	@echo $(TYPED_PYTHON) | MYPYPATH=tests:board xargs -r $(PYTHON) -m mypy \
 		--config-file tests/setup.cfg --cache-dir $(BUILD)/mypy

@@ -160,6 +160,15 @@ static bool store_value(struct reader *reader, const struct key *key, unsigned l
     return stored;
 }
 
+// In "key: a=b" and "literal_key a=b" the first '=' lies within the value, which may be a secret.
+static bool runs_into_value(const struct reader *reader, struct span name)
+{
+    bool colon = memchr(name.start, ':', span_length(name));
+    const struct key *key =
+        reader->section ? find_key(reader->section->kind, span_take_word(&name, "")) : NULL;
+    return colon || (key && key->literal);
+}
+
 static bool read_key(struct reader *reader, const struct ini_line *line)
 {
     struct span name = line->text;
@@ -174,7 +183,7 @@ static bool read_key(struct reader *reader, const struct ini_line *line)
 
     if (reader->started && !reader->section)
         return false;
-    if (!split)
+    if (!split || runs_into_value(reader, name))
         // The line is not quoted, because it may be the rest of a password.
         report_add(reader->ini.report, line->number,
                    "this line has no '='; write 'key = value', or indent it to continue the value "

@@ -1,0 +1,44 @@
+# Installing, Debian packages and card images. docs/card.md and docs/packaging.md describe them.
+
+.PHONY: install-system deb image test-image
+
+# --- What `make install` adds to the programs.
+
+SYSTEM_FILES = $(wildcard $(addprefix systemd/*.,$(1)))
+INSTALL_DATA = install -D -m 644
+
+MANUALS := $(BUILD)/man/vitrine.1
+
+$(BUILD)/man/vitrine.1: docs/commands.md
+$(BUILD)/man/vitrine.1: SUMMARY := show a 3D scene on a screen, with no window system
+$(MANUALS): board/manual.sh
+	@mkdir -p $(@D)
+	board/manual.sh $(filter %.md,$^) $(@F) '$(SUMMARY)' $(VERSION) >$@
+
+install: install-system
+install-system: $(MANUALS)
+	$(INSTALL_DATA) -t $(DESTDIR)$(PREFIX)/share/man/man1 $(filter %.1,$^)
+	$(INSTALL_DATA) board/completion.bash $(DESTDIR)$(PREFIX)/share/bash-completion/completions/vitrine
+	@for unit in $(call SYSTEM_FILES,service timer path socket); do \
+		sed 's|/usr/\(bin/vitrine\|libexec/vitrine\)|$(PREFIX)/\1|' $$unit | \
+			$(INSTALL_DATA) /dev/stdin $(DESTDIR)$(PREFIX)/lib/systemd/system/$${unit##*/}; \
+	done
+	@for users in $(call SYSTEM_FILES,sysusers); do \
+		$(INSTALL_DATA) $$users $(DESTDIR)$(PREFIX)/lib/sysusers.d/$$(basename $$users .sysusers).conf; \
+	done
+	$(INSTALL_DATA) -t $(DESTDIR)$(PREFIX)/share/doc/vitrine $(wildcard README.md docs/*.md)
+
+# --- Packages and images.
+
+ARCH ?= $(shell dpkg --print-architecture)
+SUITE ?= $(shell . /etc/os-release && echo $$VERSION_CODENAME)
+BUILDER = $(RIG) -m builder --version $(VERSION)
+
+deb:
+	@.ci/install-packages build package
+	$(BUILDER) deb $(SUITE) $(ARCH)
+
+# QUICK=1 compresses lightly and stops at build/image/BOARD/disk.img.
+image:
+	@.ci/install-packages build package image
+	$(BUILDER) image '$(BOARD)' $(if $(QUICK),--quick)
