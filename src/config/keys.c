@@ -179,6 +179,7 @@ static const struct key text_keys[] = {
     {TEXT(color, value_color), .fallback = "white"},
     {TEXT(background, value_color)},
     {TEXT(anchor, value_choice), .fallback = "bottom", ANCHORS},
+    {TEXT(align, value_choice), CHOICES("left", "center", "right")},
     {TEXT(width, value_percent), RANGE(1, 100)},
     {TEXT(margin, value_percent), RANGE(0, 49)},
     {0},
@@ -191,7 +192,7 @@ static const struct key image_keys[] = {
     {IMAGE(width, value_percent), RANGE(0.1, 100)},
     {IMAGE(margin, value_percent), RANGE(0, 49)},
     {IMAGE(layer, value_choice), .fallback = "front", CHOICES("front", "back")},
-    {IMAGE(fit, value_choice), .fallback = "contain", CHOICES("contain", "cover")},
+    {IMAGE(fit, value_choice), CHOICES("contain", "cover")},
     {0},
 };
 

@@ -40,9 +40,8 @@ struct scaler {
     uint8_t byte[LIGHT_STEPS + 1];
 };
 
-static float light_of(float byte)
+float srgb_to_light(float value)
 {
-    float value = byte / 255;
     return value <= 0.04045f ? value / 12.92f : powf((value + 0.055f) / 1.055f, 2.4f);
 }
 
@@ -50,10 +49,11 @@ static void scaler_make_tables(struct scaler *scaler)
 {
     size_t step = 0;
     for (int byte = 0; byte < 256; byte++) {
-        scaler->light[byte] = light_of((float)byte);
+        scaler->light[byte] = srgb_to_light((float)byte / 255);
         scaler->weight[byte] = fmaxf((float)byte / 255, CLEAR_WEIGHT);
-        size_t end =
-            byte == 255 ? LIGHT_STEPS : (size_t)(light_of((float)byte + 0.5f) * LIGHT_STEPS);
+        size_t end = byte == 255
+                         ? LIGHT_STEPS
+                         : (size_t)(srgb_to_light(((float)byte + 0.5f) / 255) * LIGHT_STEPS);
         memset(scaler->byte + step, byte, end + 1 - step);
         step = end + 1;
     }

@@ -3,6 +3,9 @@
 
 #include "load/picture/picture.h"
 
+// From an sRGB value to linear light, both 0 to 1.
+float srgb_to_light(float value);
+
 struct scaling {
     struct picture_window window; // of the source
     struct picture result;        // its pixels are the caller's, and are filled in

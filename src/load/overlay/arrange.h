@@ -1,0 +1,14 @@
+// Where the captions and logos of a scene go, and what they leave for its objects.
+#pragma once
+
+#include "load/overlay/piece.h"
+
+#define ARRANGE_SMALLEST_TYPE 1.0 // percent
+
+// Stacks the pieces at each anchor, and shrinks them until all fit and no captions overlap.
+// `scale` is by how much. Fails where the type would have to be smaller than ARRANGE_SMALLEST_TYPE.
+bool arrange_stacks(struct pieces pieces, struct box picture, double *scale);
+
+// The best room for a model among `obstacles`: large in both directions, and near the middle.
+// It is the whole picture where they leave no useful room.
+struct box arrange_find_clear(struct box picture, const struct box *obstacles, size_t count);
