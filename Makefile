@@ -10,7 +10,7 @@ PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O2 -g
 
 DAEMON_PACKAGES := libdrm gbm egl glesv2 libsystemd libinput libudev
-LOAD_PACKAGES := libpng libjpeg libwebp libwebpdemux lcms2 pangoft2
+LOAD_PACKAGES := libpng libjpeg libwebp libwebpdemux lcms2 pangoft2 libseccomp
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(wildcard $(foreach folder,$(1),src/$(folder)/*.c src/$(folder)/*/*.c)))
 libraries = $(shell $(PKG_CONFIG) --libs $(1)) -lm

@@ -21,6 +21,17 @@ struct mesh {
 
 void mesh_finish(struct mesh *mesh);
 
+// Takes over `indices` in place of those that the mesh had.
+void mesh_set_indices(struct mesh *mesh, uint32_t *indices, size_t count);
+
+// Gives a mesh that is drawn from arrays the indices 0, 1, 2 and so on.
+void mesh_make_indexed(struct mesh *mesh);
+
+// The corners of one point, line or triangle; and how many of those a run of corners draws.
+uint32_t mesh_corners(enum show_primitive primitive);
+uint32_t mesh_count_primitives(enum show_primitive primitive, uint32_t corners);
+bool mesh_is_list(enum show_primitive primitive);
+
 // Turns strips, fans and loops into indexed triangles or lines. Lists gain indices if they lack
 // them.
 void mesh_make_list(struct mesh *mesh);
@@ -35,7 +46,8 @@ void mesh_make_arrays(struct mesh *mesh);
 void mesh_gather(struct mesh *result, const struct mesh *mesh, const uint32_t *order,
                  uint32_t count);
 
-// Finds out whether the triangles close a volume, and if so winds them all outwards.
+// Tries to prove that culling cannot change the picture from outside, and if it can, winds all
+// triangles outwards. Otherwise the mesh is left as it was. Takes linear time.
 enum show_sides mesh_prove_sides(struct mesh *mesh);
 
 // Adds the mesh to the show, split where it has over SHOW_MESH_VERTICES, with each attribute

@@ -1,0 +1,136 @@
+#include "load/scene.h"
+
+#include <cglm/cglm.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "load/mesh.h"
+#include "load/place.h"
+
+#define SCENE_RADIUS_LIMIT 1e12F // whose square and cube single precision still holds
+
+_Static_assert((int)CONFIG_ORTHOGRAPHIC == SHOW_PROJECTION_ORTHOGRAPHIC &&
+                   (int)CONFIG_NO_PROJECTION == SHOW_PROJECTION_NONE &&
+                   (int)CONFIG_COPY_LIMIT == SHOW_OBJECT_COPIES,
+               "the config and the show agree");
+
+static struct show_camera camera_copy(const struct config_camera *camera)
+{
+    struct show_camera record = {
+        .projection = camera->projection.value,
+        .flags = (camera->eye.line ? SHOW_CAMERA_EYE : 0) |
+                 (camera->near.line ? SHOW_CAMERA_NEAR : 0) |
+                 (camera->far.line ? SHOW_CAMERA_FAR : 0) |
+                 (camera->touch.value ? SHOW_CAMERA_TOUCH : 0),
+        .fov = camera->fov.value,
+        .near = camera->near.value,
+        .far = camera->far.value,
+    };
+    memcpy(record.eye, camera->eye.value, sizeof record.eye);
+    memcpy(record.target, camera->target.value, sizeof record.target);
+    memcpy(record.up, camera->up.value, sizeof record.up);
+    return record;
+}
+
+// `geometries` has an entry for each of the scene's objects.
+static void camera_aim(struct show_scene *record, bool targeted,
+                       const struct geometry *const *geometries, const struct show_writer *writer)
+{
+    struct show_camera *camera = &record->camera;
+    struct box box = box_empty();
+    for (uint32_t i = 0; i < record->objects.count && !targeted; i++)
+        place_add_to_box(show_get_object(writer, record->objects.first + i), geometries[i], &box);
+    if (!targeted)
+        box_center(&box, camera->target);
+    for (uint32_t i = 0; i < record->objects.count; i++) {
+        const struct show_object *object = show_get_object(writer, record->objects.first + i);
+        camera->radius =
+            fmaxf(camera->radius, place_farthest(object, geometries[i], camera->target));
+    }
+    camera->radius = camera->radius > 0 ? camera->radius : 1;
+}
+
+static void camera_check(struct show_camera *record, const struct config_camera *camera,
+                         struct report *report)
+{
+    if (!camera->eye.line || camera->section.faulty || record->projection == SHOW_PROJECTION_NONE)
+        return;
+    vec3 view;
+    glm_vec3_sub(record->target, record->eye, view);
+    if (glm_vec3_norm(view) == 0) {
+        report_add(report, camera->eye.line,
+                   "eye: is the very point that the camera looks at; move it, or set a target");
+        return;
+    }
+    vec3 side;
+    glm_vec3_cross(view, record->up, side);
+    if (glm_vec3_norm(side) > 1e-5F * glm_vec3_norm(view) * glm_vec3_norm(record->up))
+        return;
+    if (camera->up.line)
+        report_add(
+            report, camera->up.line,
+            "up: lies along the line from the eye to the target; choose a direction across it");
+    else // straight down or up, as if the camera had swung there from the front
+        glm_vec3_copy((vec3){0, 0, view[1] < 0 ? -1 : 1}, record->up);
+}
+
+static uint64_t count_primitives(const struct show_object *object, const struct show_writer *writer)
+{
+    uint64_t count = 0;
+    for (uint32_t i = 0; i < object->draws.count; i++) {
+        const struct show_mesh *mesh =
+            show_get_mesh(writer, show_get_draw(writer, object->draws.first + i)->mesh);
+        count += mesh_count_primitives(mesh->primitive,
+                                       mesh->index_count ? mesh->index_count : mesh->vertex_count);
+    }
+    return count * show_object_copies(object);
+}
+
+void scene_build(struct show_scene *record, const struct config_scene *scene, struct load *load,
+                 struct geometries *geometries, struct report *report)
+{
+    *record = (struct show_scene){
+        .name = show_add_text(load->writer, scene->section.name),
+        .duration = scene->duration.value,
+        .fade = fminf(scene->fade.value, scene->duration.value),
+        .camera = camera_copy(scene->camera),
+        .objects.first = show_next_object(load->writer),
+    };
+    const struct setting_colors *background = &scene->background;
+    memcpy(record->top, background->values[0], sizeof record->top);
+    memcpy(record->bottom, background->values[background->count - 1], sizeof record->bottom);
+
+    const struct geometry **used = memory_allocate(scene->objects.count, sizeof(void *));
+    uint64_t primitives = 0;
+    for (size_t i = 0; i < scene->objects.count; i++) {
+        const struct config_object *object = scene->objects.items[i];
+        struct show_object placed = {0};
+        const struct geometry *geometry =
+            object->section.faulty ? NULL : geometries_use(geometries, object, &placed.draws);
+        if (!geometry)
+            continue;
+        place_object(&placed, object, geometry);
+        show_add_object(load->writer, &placed);
+        used[record->objects.count++] = geometry;
+
+        bool within = primitives <= SCENE_PRIMITIVE_LIMIT;
+        primitives += count_primitives(&placed, load->writer);
+        if (within && primitives > SCENE_PRIMITIVE_LIMIT)
+            report_add(report, object->grid.line ? object->grid.line : object->section.line,
+                       "this brings the scene over the limit of %d million triangles, lines and "
+                       "points; use fewer copies or a simpler shape",
+                       SCENE_PRIMITIVE_LIMIT / 1000000);
+    }
+
+    if (primitives <= SCENE_PRIMITIVE_LIMIT && record->objects.count == scene->objects.count) {
+        camera_aim(record, scene->camera->target.line, used, load->writer);
+        camera_check(&record->camera, scene->camera, report);
+    }
+    if (record->camera.radius > SCENE_RADIUS_LIMIT)
+        report_add(report, scene->objects.items[0]->section.line,
+                   "the scene reaches over %g units from its centre; use a smaller scale",
+                   SCENE_RADIUS_LIMIT);
+    for (uint32_t i = 0; i < record->objects.count; i++)
+        geometry_release(used[i]);
+    free(used);
+}
