@@ -7,6 +7,7 @@
 #include "base/log.h"
 #include "load/display.h"
 #include "load/model/model.h"
+#include "load/overlay/overlay.h"
 #include "load/picture/picture.h"
 #include "load/scene.h"
 #include "load/sources.h"
@@ -48,13 +49,17 @@ static void add_scenes(struct build *build)
     const struct config *config = &build->config;
     struct geometries *geometries =
         geometries_create(&build->load, config, build->from, &build->report);
+    struct overlays *overlays =
+        overlays_create(&build->load, build->options->request.notice, &build->report);
     for (size_t i = 0; i < config->scenes.count; i++) {
         if (build->options->progress)
             build->options->progress(i, config->scenes.count);
         struct show_scene record;
         scene_build(&record, config->scenes.items[i], &build->load, geometries, &build->report);
+        record.layouts = overlays_add_scene(overlays, config->scenes.items[i]);
         show_add_scene(build->load.writer, &record);
     }
+    overlays_destroy(overlays);
     geometries_destroy(geometries);
 }
 
