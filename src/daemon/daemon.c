@@ -17,8 +17,6 @@
 
 // The least time that uploads, and then events, may take between two frames.
 #define WORK_TIME (2 * MILLISECOND)
-// How long flips may fail to land before the watchdog is left to end the process.
-#define OVERDUE (10 * SECOND)
 
 struct daemon {
     const struct daemon_options *options;
@@ -189,7 +187,7 @@ static int64_t daemon_step(struct daemon *daemon)
         struct output *output = displays->outputs[i];
         int64_t wanted = frames_step(output, clock_now());
         next = MIN(next, output->screen.pipe->device->lost ? start : wanted);
-        overdue = overdue || (output->stuck_since && start - output->stuck_since > OVERDUE);
+        overdue = overdue || output->stuck;
     }
 
     // Where frames leave no time between them, uploads still get a fifth.

@@ -32,7 +32,7 @@ static int64_t frames_fall_back(struct output *output, bool refused, int64_t now
     output->phase = OUTPUT_IDLE;
     output->planned = false;
     output->resized = true;
-    output->stuck_since = 0;
+    output->stuck = false;
     output->resume_at = retry == SCREEN_RETRY_SOON ? now + SECOND : now;
     if (retry == SCREEN_EXHAUSTED) {
         if (!output->failures++)
@@ -105,7 +105,7 @@ static int64_t frames_rest(struct output *output, const struct frame *frame)
 {
     const struct schedule *schedule = &output->schedule;
     cadence_rest(&output->cadence);
-    output->stuck_since = 0;
+    output->stuck = false;
     int64_t change = visit_next_motion(&output->visit, output->aim);
     if (frame->moment.leaving != SHOW_NONE || scene_moves(schedule->show, frame->moment.scene))
         change = output->aim;
@@ -192,12 +192,6 @@ static void frames_land(struct output *output)
     output->resume_at = 0;
 }
 
-static void frames_mark_stuck(struct output *output, int64_t now)
-{
-    if (!output->stuck_since)
-        output->stuck_since = now;
-}
-
 static int64_t frames_commit(struct output *output, int64_t now)
 {
     struct screen *screen = &output->screen;
@@ -223,7 +217,7 @@ static int64_t frames_commit(struct output *output, int64_t now)
         return frames_fall_back(output, code != ENOMEM, now);
     frames_complain(output, "setting the screen up again", now);
     if (!flips)
-        frames_mark_stuck(output, now);
+        output->stuck = true;
     return output->resume_at = flips ? now : now + BUSY_PAUSE;
 }
 
@@ -237,13 +231,13 @@ static bool frames_await_flip(struct output *output, int64_t now)
     if (pipe->flipping)
         kms_pipes_dispatch(pipe->device);
     if (!pipe->flipping) {
-        output->stuck_since = 0;
+        output->stuck = false;
         frames_land(output);
         return true;
     }
     error_set(&output->error, "a flip was never reported");
     frames_complain(output, "setting the screen up again", now);
-    frames_mark_stuck(output, now);
+    output->stuck = true;
     kms_pipe_unsettle(pipe);
     output->phase = OUTPUT_DRAWN;
     output->disturbed = true;

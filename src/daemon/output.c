@@ -39,7 +39,7 @@ static void output_restart(struct output *output)
     output->phase = OUTPUT_IDLE;
     output->planned = false;
     output->resume_at = 0;
-    output->stuck_since = 0;
+    output->stuck = false;
 }
 
 void output_switch_off(struct output *output)

@@ -49,7 +49,7 @@ struct output {
 
     unsigned failures; // times in a row that nothing worked
     struct error error;
-    int64_t stuck_since; // since when flips have not been landing, or 0
+    bool stuck;          // a frame is overdue, and no flip has landed since
     int64_t quiet_until; // so that a lasting fault does not fill the journal
     char announced[160];
 };

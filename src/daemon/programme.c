@@ -57,6 +57,7 @@ static void programme_answer(struct programme *programme, const struct error *re
     struct show *offer = programme_replace_offer(programme, NULL);
     if (offer == programme->show)
         programme->refused = reason;
+    programme->wary = programme->wary || reason;
     if (reason)
         content_refuse(programme->content, offer, reason);
     else
@@ -67,11 +68,13 @@ static void programme_answer(struct programme *programme, const struct error *re
 static void programme_retarget(struct programme *programme, int64_t now)
 {
     struct displays *displays = programme->displays;
-    bool changed = displays->changed || programme->offer_is_new;
+    bool changed = displays->changed;
     for (size_t i = 0; i < displays->output_count; i++) {
         changed = changed || displays->outputs[i]->resized;
         displays->outputs[i]->resized = false;
     }
+    programme->wary = programme->wary && !changed;
+    changed = changed || programme->offer_is_new;
     displays->changed = programme->offer_is_new = false;
     // While the screen is off, the show that was made for it is kept for its return.
     if (!(changed && displays->output_count) && now < programme->target_at)
@@ -79,7 +82,10 @@ static void programme_retarget(struct programme *programme, int64_t now)
     programme->target_at = NEVER;
 
     const struct show *offer = programme->offer;
-    struct show_target target = target_work_out(displays, offer ? offer : programme->show);
+    // A new target has the config tried again. If that was refused, and the show that is kept wants
+    // other sizes than it did, the target would swing between the two for ever.
+    struct show_target target = target_work_out(displays, offer ? offer : programme->show,
+                                                programme->wary ? &programme->target : NULL);
     if (memcmp(&target, &programme->target, sizeof target) == 0)
         return;
     programme->outdated = programme->outdated || target.max_texture < programme->target.max_texture;

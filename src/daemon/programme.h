@@ -15,6 +15,7 @@ struct programme {
     struct show_target target;
     int64_t target_at;  // when to work it out again
     bool offer_is_new;  // the target has not been worked out since it came
+    bool wary;          // an offer has been refused since the screens last changed
     bool outdated;      // `show` was made for another target
     bool refused;       // `show` has been refused
     int64_t resume_at;  // the end of a pause in the work on the offer

@@ -36,7 +36,7 @@ int64_t service_ping(struct service *service, bool well, int64_t now)
     if (now >= service->ping_at) {
         if (well)
             sd_notify(false, "WATCHDOG=1");
-        service->ping_at = now + service->ping_interval;
+        service->ping_at = now + (well ? service->ping_interval : SECOND);
     }
     return service->ping_at;
 }

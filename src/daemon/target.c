@@ -19,7 +19,8 @@ static void target_add_size(struct show_target *target, struct show_size size)
     qsort(target->sizes, target->size_count, sizeof size, size_compare);
 }
 
-struct show_target target_work_out(const struct displays *displays, const struct show *show)
+struct show_target target_work_out(const struct displays *displays, const struct show *show,
+                                   const struct show_target *kept)
 {
     struct show_target target = {.max_texture = SHOW_SIZE_LIMIT,
                                  .memory_mebibytes = show_memory_budget()};
@@ -31,6 +32,8 @@ struct show_target target_work_out(const struct displays *displays, const struct
         if (output_foresee_size(displays->outputs[i], show, &size))
             target_add_size(&target, size);
     }
+    for (uint32_t i = 0; kept && i < kept->size_count; i++)
+        target_add_size(&target, kept->sizes[i]);
     if (!target.size_count) {
         // What the weakest GPU can take, so that the show will do for any that turns up.
         target_add_size(&target, (struct show_size){1920, 1080});

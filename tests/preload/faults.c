@@ -150,7 +150,7 @@ static int modeset_end(int result, const char *api, const drmModeModeInfo *mode)
 static int flip_begin(int fd, uint32_t *flags)
 {
     master_follow_fault(fd);
-    if (fault_strikes_once("lost-event"))
+    if (fault_strikes_once("lost-event") || fault_holds("no-events"))
         *flags &= ~(uint32_t)DRM_MODE_PAGE_FLIP_EVENT;
     return fault_strikes_once("busy") ? refuse(EBUSY) : 0;
 }
