@@ -4,7 +4,7 @@
 
 # --- What `make install` adds to the programs.
 
-SYSTEM_FILES = $(wildcard $(addprefix systemd/*.,$(1)))
+SYSTEMD_UNITS := $(wildcard systemd/*.service systemd/*.timer)
 INSTALL_DATA = install -D -m 644
 
 MANUALS := $(BUILD)/man/vitrine.1
@@ -19,13 +19,12 @@ install: install-system
 install-system: $(MANUALS)
 	$(INSTALL_DATA) -t $(DESTDIR)$(PREFIX)/share/man/man1 $(filter %.1,$^)
 	$(INSTALL_DATA) board/completion.bash $(DESTDIR)$(PREFIX)/share/bash-completion/completions/vitrine
-	@for unit in $(call SYSTEM_FILES,service timer path socket); do \
+	@for unit in $(SYSTEMD_UNITS); do \
 		sed 's|/usr/\(bin/vitrine\|libexec/vitrine\)|$(PREFIX)/\1|' $$unit | \
 			$(INSTALL_DATA) /dev/stdin $(DESTDIR)$(PREFIX)/lib/systemd/system/$${unit##*/}; \
 	done
-	@for users in $(call SYSTEM_FILES,sysusers); do \
-		$(INSTALL_DATA) $$users $(DESTDIR)$(PREFIX)/lib/sysusers.d/$$(basename $$users .sysusers).conf; \
-	done
+	$(INSTALL_DATA) systemd/vitrine.sysusers $(DESTDIR)$(PREFIX)/lib/sysusers.d/vitrine.conf
+	$(INSTALL_DATA) systemd/vitrine.tmpfiles $(DESTDIR)$(PREFIX)/lib/tmpfiles.d/vitrine.conf
 	$(INSTALL_DATA) -t $(DESTDIR)$(PREFIX)/share/doc/vitrine $(wildcard README.md docs/*.md)
 
 # --- Packages and images.
@@ -42,3 +41,4 @@ deb:
 image:
 	@.ci/install-packages build package image
 	$(BUILDER) image '$(BOARD)' $(if $(QUICK),--quick)
+

@@ -4,7 +4,6 @@ The table is an MBR, which a Pi 3 needs and UEFI accepts. Partition 1 is typed a
 laptops hide an EFI system partition.
 """
 
-import datetime
 import re
 from pathlib import Path
 
@@ -52,11 +51,9 @@ def _write_disk(board: Board, card: Path, squashfs: Path, disk: Path) -> None:
 
 
 def build_image(version: str, board: Board, quick: bool) -> Path:
-    # Downloads are kept for a month at most, so that an image has recent security fixes.
-    edition = f"{datetime.date.today():%Y-%m}"
     package = build_package(version, system.SUITE, board.value("architecture"))
-    packages = system.fetch_packages(board, package, edition)
-    kernel = Kernel(board, edition)
+    packages = system.fetch_packages(board, package)
+    kernel = Kernel(board)
 
     work = empty_folder(paths.BUILD / "image" / board.name)
     root, card = empty_folder(work / "root"), empty_folder(work / "card")

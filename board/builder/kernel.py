@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Sequence
 
 from builder.board import Board
-from builder.tools import BOARD, empty_folder, needed_libraries, run
+from builder.tools import BOARD, empty_folder, needed_libraries, run, this_month
 from rig import paths
 from rig.cache import cached
 from rig.debian import Archive
@@ -24,7 +24,7 @@ def module_name(path: str) -> str:
 class Kernel:
     """Debian's whole kernel for a board, and the firmware that goes with it."""
 
-    def __init__(self, board: Board, edition: str) -> None:
+    def __init__(self, board: Board) -> None:
         architecture = board.value("architecture")
         firmware = board.words("firmware")
 
@@ -34,7 +34,7 @@ class Kernel:
                 archive.unpack(archive.kernel_packages() + firmware, root, with_dependencies=False)
             run("depmod", "-b", root, next(root.glob("usr/lib/modules/*")).name)
 
-        self.root = cached(f"image-kernel-{architecture}", (firmware, edition), fill)
+        self.root = cached(f"image-kernel-{architecture}", (firmware, this_month()), fill)
         self.folder = next(self.root.glob("usr/lib/modules/*"))
 
     def _table(self, name: str) -> list[list[str]]:

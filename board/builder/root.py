@@ -7,7 +7,7 @@ from pathlib import Path
 from builder.board import Board
 from builder.kernel import Kernel
 from builder.package import enabled_units
-from builder.tools import BOARD, copy_over, matching, remove, run
+from builder.tools import BOARD, copy_over, matching, remove, run, this_month
 from rig import paths
 from rig.cache import cached
 from rig.cross import TRIPLETS
@@ -18,7 +18,7 @@ FONT_FOLDER_TIME = 1700000000
 MOUNT_POINTS = ("boot", "data", "dev", "etc/vitrine", "proc", "run", "sys", "tmp", "var")
 
 
-def fetch_packages(board: Board, package: Path, edition: str) -> Path:
+def fetch_packages(board: Board, package: Path) -> Path:
     """A folder with the board's packages and all that they and Vitrine's depend on, unpacked."""
     relations = run("dpkg-deb", "--field", package, "Depends").split(",")
     names = sorted({*board.words("packages"), *(relation.split()[0] for relation in relations)})
@@ -30,7 +30,7 @@ def fetch_packages(board: Board, package: Path, edition: str) -> Path:
                               with_security=True)
             archive.unpack(names, root, with_dependencies=True)
 
-    return cached(f"image-root-{architecture}", (names, edition), fill)
+    return cached(f"image-root-{architecture}", (names, this_month()), fill)
 
 
 def _run_inside(board: Board, root: Path, program: str, *arguments: object) -> str:

@@ -1,5 +1,6 @@
 """Running programs, and working on folders of files."""
 
+import datetime
 import shutil
 import subprocess
 from pathlib import Path
@@ -17,6 +18,11 @@ def run(*command: object, cwd: Optional[Path] = None, stdin: Optional[str] = Non
     if result.returncode:
         raise SystemExit(f"{result.stdout}{command[0]} failed with status {result.returncode}")
     return result.stdout
+
+
+def this_month() -> str:
+    """Part of the cache's key for an image's packages, so that they have recent security fixes."""
+    return f"{datetime.date.today():%Y-%m}"
 
 
 def empty_folder(path: Path) -> Path:

@@ -114,6 +114,7 @@ class Guest(Machine):
     enable      the units that systemd starts at boot
     files       guest paths and their contents, in place before anything starts
     options     more QEMU options, such as ["-device", "virtio-tablet-pci"]
+    system      another Debian's root, whose /usr the guest gets, without `make install`
     processor   QEMU options that replace the choice of accelerator and processors
     """
 
@@ -121,10 +122,12 @@ class Guest(Machine):
                  load_cards: bool = True, systemd: bool = False,
                  enable: Sequence[str] = ("vitrine.service",),
                  files: Optional[Mapping[str, Content]] = None, options: Sequence[object] = (),
-                 window: bool = False, processor: Sequence[str] = ()) -> None:
+                 window: bool = False, processor: Sequence[str] = (),
+                 system: Optional[Path] = None) -> None:
         if platform.machine() != "x86_64":
             raise RuntimeError("test guests run this machine's own programs, so it must be amd64")
         self.folder = folder.resolve()
+        self._system = system
         self._control = Path(tempfile.mkdtemp(prefix="guest-", dir=self.folder))
         self._job_numbers = itertools.count()
         self._stage(files or {}, enable if systemd else None)
@@ -159,6 +162,7 @@ class Guest(Machine):
             shutil.copy(Path(__file__).with_name(script), self._control)
         if units is not None:
             _save(self._control / "systemd", " ".join(units))
+        if units is not None and not self._system:
             subprocess.run(["make", "-s", "-C", paths.SOURCE, "install", f"DESTDIR={root}",
                             f"BUILD={paths.make_path(paths.BUILD)}"], check=True)
         for path, content in files.items():
@@ -166,7 +170,8 @@ class Guest(Machine):
 
     def _share_options(self, modules: Path) -> list[str]:
         """QEMU's options for the 9p shares; also writes the lines with which init.sh mounts."""
-        shares = {"usr": Path("/usr"), "etc": Path("/etc"), "modules": modules,
+        system = self._system or Path("/")
+        shares = {"usr": system / "usr", "etc": system / "etc", "modules": modules,
                   "control": self._control}
         mounts = ""
         folders = {paths.SOURCE, paths.BUILD, paths.CORPUS, self.folder}
