@@ -23,8 +23,9 @@ install-system: $(MANUALS)
 		sed 's|/usr/\(bin/vitrine\|libexec/vitrine\)|$(PREFIX)/\1|' $$unit | \
 			$(INSTALL_DATA) /dev/stdin $(DESTDIR)$(PREFIX)/lib/systemd/system/$${unit##*/}; \
 	done
-	$(INSTALL_DATA) systemd/vitrine.sysusers $(DESTDIR)$(PREFIX)/lib/sysusers.d/vitrine.conf
-	$(INSTALL_DATA) systemd/vitrine.tmpfiles $(DESTDIR)$(PREFIX)/lib/tmpfiles.d/vitrine.conf
+	@for kind in sysusers tmpfiles; do \
+		cat systemd/*.$$kind | $(INSTALL_DATA) /dev/stdin $(DESTDIR)$(PREFIX)/lib/$$kind.d/vitrine.conf; \
+	done
 	$(INSTALL_DATA) -t $(DESTDIR)$(PREFIX)/share/doc/vitrine $(wildcard README.md docs/*.md)
 
 # --- Packages and images.
