@@ -126,19 +126,24 @@ static void gather_sections(struct config *config, struct report *report)
     }
 }
 
+static int find_scene(const struct config *config, struct span name)
+{
+    size_t length = span_length(name);
+    for (size_t i = 0; i < config->scenes.count && length > 0; i++) {
+        const char *known = config->scenes.items[i]->section.name;
+        if (strncasecmp(known, name.start, length) == 0 && !known[length])
+            return (int)i;
+    }
+    return -1;
+}
+
 static bool playlist_add(const struct config *config, struct config_display *display,
                          struct span name)
 {
-    name = span_unquote(name);
-    size_t length = span_length(name);
-    for (uint32_t i = 0; i < config->scenes.count && length > 0; i++) {
-        const char *known = config->scenes.items[i]->section.name;
-        if (strncasecmp(known, name.start, length) == 0 && !known[length]) {
-            *array_add(&display->playlist) = i;
-            return true;
-        }
-    }
-    return false;
+    int scene = find_scene(config, span_unquote(name));
+    if (scene >= 0)
+        *array_add(&display->playlist) = (uint32_t)scene;
+    return scene >= 0;
 }
 
 static bool refuse_scene_name(const struct config *config, unsigned line, struct span name,
@@ -180,14 +185,17 @@ static void complete_display(struct config *config, struct config_display *displ
                              struct report *report)
 {
     const struct config_display *common = config->displays.items[0];
-    if (display->scenes.value && !span_is(span_of(display->scenes.value), "all"))
-        playlist_read(config, display, report);
-    else if (display != common && !display->scenes.value)
-        for (size_t i = 0; i < common->playlist.count; i++)
-            *array_add(&display->playlist) = common->playlist.items[i];
-    else if (!playlist_add(config, display, span_of(display->scenes.value ? "all" : "")))
+    const char *names = display->scenes.value;
+    bool all = names ? span_is(span_of(names), "all") && find_scene(config, span_of(names)) < 0
+                     : display == common;
+    if (all)
         for (uint32_t i = 0; i < config->scenes.count; i++)
             *array_add(&display->playlist) = i;
+    else if (names)
+        playlist_read(config, display, report);
+    else
+        for (size_t i = 0; i < common->playlist.count; i++)
+            *array_add(&display->playlist) = common->playlist.items[i];
     section_inherit(&display->section, &common->section);
 }
 

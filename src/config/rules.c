@@ -172,14 +172,22 @@ static void check_scene(const struct config_scene *scene, struct report *report)
         (settings)->section.faulty |= report->total > errors; \
     } while (0)
 
+#define KEEP_SOUND(check, array)                          \
+    do {                                                  \
+        size_t kept = 0;                                  \
+        for (size_t i = 0; i < (array).count; i++) {      \
+            CHECK(check, (array).items[i]);               \
+            if (!(array).items[i]->section.faulty)        \
+                (array).items[kept++] = (array).items[i]; \
+        }                                                 \
+        (array).count = kept;                             \
+    } while (0)
+
 void rules_check_scene(struct config_scene *scene, struct report *report)
 {
     CHECK(check_scene, scene);
     CHECK(check_camera, scene->camera);
-    for (size_t i = 0; i < scene->objects.count; i++)
-        CHECK(check_object, scene->objects.items[i]);
-    for (size_t i = 0; i < scene->texts.count; i++)
-        CHECK(check_text, scene->texts.items[i]);
-    for (size_t i = 0; i < scene->images.count; i++)
-        CHECK(check_image, scene->images.items[i]);
+    KEEP_SOUND(check_object, scene->objects);
+    KEEP_SOUND(check_text, scene->texts);
+    KEEP_SOUND(check_image, scene->images);
 }

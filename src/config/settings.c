@@ -1,5 +1,6 @@
 #include "config/settings.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -128,12 +129,11 @@ static void refuse_key(struct reader *reader, unsigned line, struct span name)
     struct guess guess = {.typed = name};
     for (const struct key *key = kind->keys; key->name && reader_advises(reader); key++)
         guess_consider(&guess, key->name);
+    char elsewhere[48] = "";
     if (home->name)
-        report_add(report, line, "unknown key '%.*s' in [%s]; it belongs in [%s]", SPAN_SHOWN(name),
-                   kind->name, home->name);
-    else
-        report_add(report, line, "unknown key '%.*s' in [%s]; %s", SPAN_SHOWN(name), kind->name,
-                   guess_advice(&guess, "keys"));
+        snprintf(elsewhere, sizeof elsewhere, " (it is a key of [%s])", home->name);
+    report_add(report, line, "unknown key '%.*s' in [%s]%s; %s", SPAN_SHOWN(name), kind->name,
+               elsewhere, guess_advice(&guess, "keys"));
 }
 
 static bool store_value(struct reader *reader, const struct key *key, unsigned line, char *text)

@@ -110,8 +110,6 @@ static void expect_scene(struct geometries *geometries, const struct config_scen
     ARRAY(struct entry *) models = {0};
     for (size_t i = 0; i < scene->objects.count; i++) {
         const struct config_object *object = scene->objects.items[i];
-        if (object->section.faulty)
-            continue;
         struct entry *entry = entry_find(geometries, object);
         const float *grid = object->grid.value;
         entry->uses++;

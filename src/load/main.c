@@ -81,9 +81,6 @@ static bool parse_options(int argc, char **argv, struct build_options *options)
                            .memory_mebibytes = show_memory_budget()},
         .sources_fd = fcntl(SHOW_SOURCES_FD, F_GETFD) < 0 ? -1 : SHOW_SOURCES_FD,
     };
-    // A shell or make can leave a descriptor 3 of its own open. The list is always an empty file.
-    if (options->sources_fd >= 0 && lseek(SHOW_SOURCES_FD, 0, SEEK_CUR) != 0)
-        options->sources_fd = -1;
     for (int option; (option = getopt_long(argc, argv, "", known, NULL)) != -1;)
         if (!parse_option(option, options))
             return false;

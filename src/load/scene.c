@@ -64,14 +64,11 @@ static void camera_check(struct show_camera *record, const struct config_camera 
     }
     vec3 side;
     glm_vec3_cross(view, record->up, side);
-    if (glm_vec3_norm(side) > 1e-5F * glm_vec3_norm(view) * glm_vec3_norm(record->up))
-        return;
-    if (camera->up.line)
+    if (camera->up.line &&
+        glm_vec3_norm(side) <= 1e-5F * glm_vec3_norm(view) * glm_vec3_norm(record->up))
         report_add(
             report, camera->up.line,
             "up: lies along the line from the eye to the target; choose a direction across it");
-    else // straight down or up, as if the camera had swung there from the front
-        glm_vec3_copy((vec3){0, 0, view[1] < 0 ? -1 : 1}, record->up);
 }
 
 static uint64_t count_primitives(const struct show_object *object, const struct show_writer *writer)
@@ -105,8 +102,7 @@ void scene_build(struct show_scene *record, const struct config_scene *scene, st
     for (size_t i = 0; i < scene->objects.count; i++) {
         const struct config_object *object = scene->objects.items[i];
         struct show_object placed = {0};
-        const struct geometry *geometry =
-            object->section.faulty ? NULL : geometries_use(geometries, object, &placed.draws);
+        const struct geometry *geometry = geometries_use(geometries, object, &placed.draws);
         if (!geometry)
             continue;
         place_object(&placed, object, geometry);
@@ -124,7 +120,9 @@ void scene_build(struct show_scene *record, const struct config_scene *scene, st
 
     if (primitives <= SCENE_PRIMITIVE_LIMIT && record->objects.count == scene->objects.count) {
         camera_aim(record, scene->camera->target.line, used, load->writer);
-        camera_check(&record->camera, scene->camera, report);
+        // With an error elsewhere an object may be missing, and the scene's centre wrong.
+        if (report->total == 0 || scene->camera->target.line)
+            camera_check(&record->camera, scene->camera, report);
     }
     if (record->camera.radius > SCENE_RADIUS_LIMIT)
         report_add(report, scene->objects.items[0]->section.line,
