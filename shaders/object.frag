@@ -8,7 +8,7 @@ precision mediump float;
 #endif
 
 uniform vec4 u_color;
-uniform float u_cutoff;
+uniform vec2 u_cutoff; // the least and the most alpha that this pass draws
 uniform sampler2D u_texture;
 
 #ifdef VERTEX_COLOR
@@ -182,7 +182,7 @@ void main()
     color *= texel;
 #endif
 #ifdef MASK
-    if (color.a < u_cutoff)
+    if (color.a < u_cutoff.x || color.a > u_cutoff.y)
         discard;
 #endif
 

@@ -191,12 +191,9 @@ static void canvas_view(const struct canvas *canvas, const struct stage *stage, 
 static void canvas_keep_leaving(struct canvas *canvas, struct painter painter,
                                 const struct frame *frame)
 {
-    GLsizei width = painter.area.right;
-    GLsizei height = painter.area.bottom;
     struct error ignored;
     if (!canvas->leaving) {
-        canvas->leaving = texture_create_plain();
-        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB, width, height, 0, GL_RGB, GL_UNSIGNED_BYTE, NULL);
+        canvas->leaving = texture_create_blank(GL_RGB, canvas->spec.width, canvas->spec.height);
         if (!gpu_check("hold a fade", &ignored)) {
             canvas_end_fade(canvas);
             return;
@@ -208,7 +205,7 @@ static void canvas_keep_leaving(struct canvas *canvas, struct painter painter,
     pose_update(painter.set->pose, &view, frame->moment.leaving_time);
     scene_paint(painter);
     glBindTexture(GL_TEXTURE_2D, canvas->leaving);
-    glCopyTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 0, 0, width, height);
+    glCopyTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 0, 0, painter.area.right, painter.area.bottom);
     if (!gpu_check("hold a fade", &ignored))
         canvas_end_fade(canvas);
 }
@@ -282,7 +279,15 @@ bool canvas_read(struct canvas *canvas, uint8_t *pixels, struct error *error)
 {
     if (!canvas_bind(canvas, error))
         return false;
-    glReadPixels(0, 0, (GLsizei)canvas->spec.width, (GLsizei)canvas->spec.height, GL_RGBA,
-                 GL_UNSIGNED_BYTE, pixels);
+    // llvmpipe reads only the first of a pixel's samples, but averages them in a copy.
+    struct rectangle whole = canvas_whole(canvas);
+    struct target resolved = {0};
+    if (canvas->spec.samples > 0) {
+        GLuint copy = texture_create_blank(GL_RGB, canvas->spec.width, canvas->spec.height);
+        glCopyTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 0, 0, whole.right, whole.bottom);
+        target_init(&resolved, copy);
+    }
+    glReadPixels(0, 0, whole.right, whole.bottom, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    target_finish(&resolved);
     return gpu_check("give back the picture", error);
 }

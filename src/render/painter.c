@@ -8,9 +8,11 @@
 // fract(u_time) nor sin(u_time) jumps when it wraps.
 static const double shader_time_period = 7100;
 
+static const float solid_alpha = 0.998F; // between 254 and 255 of 255
+
 enum pass {
     PASS_OPAQUE,
-    PASS_SOLID_PARTS, // of a blended item
+    PASS_SOLID_PARTS, // of a blended item, which its blended pass then leaves out
     PASS_BLENDED,
 };
 
@@ -165,12 +167,20 @@ static void painter_draw_sides(const struct painter *painter, const struct item 
     painter_draw_blocks(painter, item, model, step);
 }
 
-static void item_set_pass(const struct item *item, enum pass pass)
+static bool painter_splits(const struct painter *painter, const struct item *item)
+{
+    return painter->set->needs_depth && draw_has_solid_parts(painter->stage->show, item->draw);
+}
+
+static void painter_set_pass(const struct painter *painter, const struct item *item, enum pass pass)
 {
     const struct show_material *material = item->material;
-    float cutoff = material->flags & SHOW_MATERIAL_MASK ? material->alpha_cutoff : 0;
-    if (item->features & FEATURE_MASK)
-        glUniform1f(item->program->at.cutoff, pass == PASS_SOLID_PARTS ? 0.998F : cutoff);
+    if (item->features & FEATURE_MASK) {
+        vec2 alphas = {material->flags & SHOW_MATERIAL_MASK ? material->alpha_cutoff : 0, 2};
+        if (painter_splits(painter, item))
+            alphas[pass == PASS_BLENDED] = solid_alpha;
+        glUniform2fv(item->program->at.cutoff, 1, alphas);
+    }
     glDepthMask(pass != PASS_BLENDED);
     if (pass != PASS_BLENDED) {
         glDisable(GL_BLEND);
@@ -191,7 +201,7 @@ static void painter_draw_item(struct painter *painter, const struct item *item, 
     if (painter->material != item->material || item->geometry->mesh->primitive < SHOW_TRIANGLES)
         material_apply(item, painter->stage);
     painter->material = item->material;
-    item_set_pass(item, pass);
+    painter_set_pass(painter, item, pass);
     painter_bind_geometry(painter, item);
     if (item->features & FEATURE_SKIN)
         item_set_joints(item, painter->stage->show);
@@ -250,7 +260,7 @@ void painter_draw_objects(struct painter *painter)
     for (const struct item *item = set->items; item < set->items + set->item_count; item++) {
         if (!(item->features & FEATURE_BLEND))
             painter_draw_item(painter, item, PASS_OPAQUE);
-        else if (set->needs_depth && draw_has_solid_parts(painter->stage->show, item->draw))
+        else if (painter_splits(painter, item))
             painter_draw_item(painter, item, PASS_SOLID_PARTS);
     }
     painter_sort_blended(painter);

@@ -2,7 +2,7 @@
 
 #include <sys/param.h>
 
-GLuint texture_create_plain(void)
+static GLuint texture_create_plain(void)
 {
     GLuint name = 0;
     glGenTextures(1, &name);
@@ -11,6 +11,30 @@ GLuint texture_create_plain(void)
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
     return name;
+}
+
+GLuint texture_create_blank(GLenum format, uint32_t width, uint32_t height)
+{
+    GLuint name = texture_create_plain();
+    glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format, (GLsizei)width, (GLsizei)height, 0, format,
+                 GL_UNSIGNED_BYTE, NULL);
+    return name;
+}
+
+void target_init(struct target *target, GLuint texture)
+{
+    target->texture = texture;
+    glBindTexture(GL_TEXTURE_2D, 0);
+    glGenFramebuffers(1, &target->framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
+}
+
+void target_finish(struct target *target)
+{
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    glDeleteFramebuffers(1, &target->framebuffer);
+    glDeleteTextures(1, &target->texture);
 }
 
 bool texture_is_whole(const struct texture *texture, const struct show_texture *record)

@@ -13,8 +13,17 @@ struct texture {
     unsigned users;
 };
 
-// A new texture, bound, that clamps and is smoothed.
-GLuint texture_create_plain(void);
+// A new texture, bound, that clamps and is smoothed. `format` is GL_RGB or GL_RGBA.
+GLuint texture_create_blank(GLenum format, uint32_t width, uint32_t height);
+
+// A texture to draw on and read from in place of the surface, until target_finish.
+struct target {
+    GLuint texture, framebuffer;
+};
+
+// Takes the texture over.
+void target_init(struct target *target, GLuint texture);
+void target_finish(struct target *target);
 
 bool texture_is_whole(const struct texture *texture, const struct show_texture *record);
 

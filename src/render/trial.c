@@ -54,14 +54,8 @@ static bool trial_judge(const struct item *item, const struct stage *stage, char
 static bool trial_draw_item(struct set *set, struct stage *stage, const struct item *item,
                             struct error *error)
 {
-    GLuint target = texture_create_plain();
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, TRIAL_SIDE, TRIAL_SIDE, 0, GL_RGBA, GL_UNSIGNED_BYTE,
-                 NULL);
-    glBindTexture(GL_TEXTURE_2D, 0);
-    GLuint framebuffer = 0;
-    glGenFramebuffers(1, &framebuffer);
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target, 0);
+    struct target target;
+    target_init(&target, texture_create_blank(GL_RGBA, TRIAL_SIDE, TRIAL_SIDE));
     glViewport(0, 0, TRIAL_SIDE, TRIAL_SIDE);
     glDisable(GL_SCISSOR_TEST);
     glClear(GL_COLOR_BUFFER_BIT);
@@ -77,9 +71,7 @@ static bool trial_draw_item(struct set *set, struct stage *stage, const struct i
     else
         painter_draw_one(&painter, item);
 
-    glBindFramebuffer(GL_FRAMEBUFFER, 0);
-    glDeleteFramebuffers(1, &framebuffer);
-    glDeleteTextures(1, &target);
+    target_finish(&target);
     return gpu_check("draw the scene", error) && trial_judge(item, stage, said, error);
 }
 
