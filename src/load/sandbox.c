@@ -40,6 +40,8 @@ static const char *const allowed_calls[] = {
     "statfs", "statfs64", "fstatfs", "fstatfs64", "access", "faccessat", "faccessat2", "readlink",
     "readlinkat", "getdents", "getdents64", "getcwd", "fadvise64", "fadvise64_64",
     "arm_fadvise64_64",
+    // Font files are handed to FreeType in memory, and fontconfig is kept off standard error
+    "memfd_create", "dup2", "dup3",
     // Memory
     "brk", "mmap", "mmap2", "munmap", "mremap", "mprotect", "madvise",
     // Threads and time

@@ -28,6 +28,13 @@ static int side_margin(const struct piece *piece, struct box picture)
     return piece->anchor % 3 == 1 ? MIN(margin, (int)box_percent(picture, PIECE_MARGIN)) : margin;
 }
 
+// An upright picture has height to spare, and a caption at its very foot looks lost.
+static int end_margin(const struct piece *piece, struct box picture)
+{
+    bool given = piece->text ? piece->text->margin.line : piece->image->margin.line;
+    return given ? piece_margin(piece, picture) : (int)lround(picture.height * PIECE_MARGIN / 100);
+}
+
 static void caption_measure(struct piece *piece, const struct arrangement *arrangement, int limit)
 {
     const struct config_text *text = piece->text;
@@ -44,7 +51,13 @@ static void caption_measure(struct piece *piece, const struct arrangement *arran
         width = fmin(width, picture.width * (picture.width > picture.height ? 0.34 : 0.42));
     limit = MIN(limit, (int)lround(width));
 
-    caption_set(&piece->caption, em, limit - 2 * piece->padding, !text->width.line);
+    // With no size given, a long caption above or below the objects leaves them most of the height.
+    bool yields = !text->size.line && piece->anchor / 3 != 1;
+    do {
+        caption_set(&piece->caption, em, limit - 2 * piece->padding, !text->width.line);
+        em *= SHRINK_STEP;
+    } while (yields && piece->caption.height > picture.height / 3 &&
+             em >= box_percent(picture, ARRANGE_SMALL_TYPE));
     piece->box.width = MAX(piece->caption.width + 2 * piece->padding, text->width.line ? limit : 0);
     piece->box.height = piece->caption.height + 2 * piece->padding;
 }
@@ -119,7 +132,7 @@ static void stack_place(struct arrangement *arrangement, unsigned anchor)
         if (!piece_is_at(piece, anchor))
             continue;
         depth += previous ? gap_between(previous, piece, arrangement) : 0;
-        depth = MAX(depth, anchor / 3 == 1 ? 0 : piece_margin(piece, picture));
+        depth = MAX(depth, anchor / 3 == 1 ? 0 : end_margin(piece, picture));
         struct box room = box_grow(picture, -side_margin(piece, picture));
         piece->box.x = box_anchor(room, piece->box.width, 0, anchor).x;
         piece->box.y = upwards ? picture.height - depth - piece->box.height : depth;

@@ -3,7 +3,8 @@
 
 #include "load/overlay/piece.h"
 
-#define ARRANGE_SMALLEST_TYPE 1.0 // percent
+#define ARRANGE_SMALL_TYPE 2.2 // percent; below it, type is hard to read from a step away
+#define ARRANGE_SMALLEST_TYPE 1.0
 
 // Stacks the pieces at each anchor, and shrinks them until all fit and no captions overlap.
 // `scale` is by how much. Fails where the type would have to be smaller than ARRANGE_SMALLEST_TYPE.

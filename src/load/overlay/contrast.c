@@ -6,6 +6,7 @@
 #include "load/picture/scaler.h"
 
 #define READABLE 4.5f
+#define READABLE_LARGE 3.0f
 
 static const float LIGHT_INK[4] = {1, 1, 1, 1}, DARK_INK[4] = {0.08f, 0.09f, 0.1f, 1};
 static const float LIGHT_PLATE[4] = {1, 1, 1, 0.85f}, DARK_PLATE[4] = {0.04f, 0.05f, 0.06f, 0.72f};
@@ -41,7 +42,7 @@ static float tone_contrast(struct tone tone, const float *ink)
 static const float *tone_choose_ink(struct tone tone)
 {
     float light = tone_contrast(tone, LIGHT_INK);
-    return light >= READABLE || light >= tone_contrast(tone, DARK_INK) ? LIGHT_INK : DARK_INK;
+    return light >= READABLE_LARGE || light >= tone_contrast(tone, DARK_INK) ? LIGHT_INK : DARK_INK;
 }
 
 void tone_grid_measure(struct tone_grid *grid, const struct picture *picture)

@@ -8,7 +8,6 @@
 #include "load/overlay/text.h"
 
 #define CLEARANCE 2.5 // percent; between the objects' room and a caption
-#define SMALL_TYPE 2.0
 
 enum {
     PIECE_LIMIT = 100,      // in one scene
@@ -142,7 +141,9 @@ static struct pieces pieces_gather(const struct config_scene *scene)
     }
     for (size_t i = 0; i < scene->images.count; i++) {
         const struct config_image *image = scene->images.items[i];
-        pieces.items[pieces.count++] = (struct piece){.image = image, .line = image->section.line};
+        if (image->file.value) // the config reader has reported those without
+            pieces.items[pieces.count++] =
+                (struct piece){.image = image, .line = image->section.line};
     }
     qsort(pieces.items, pieces.count, sizeof(struct piece), piece_compare);
     return pieces;
@@ -181,7 +182,8 @@ static bool overlays_arrange(struct overlays *overlays, struct pieces pieces, st
         if (piece_is_stacked(piece) && (!tallest || (piece->text && !tallest->text) ||
                                         (piece->text && piece->box.height > tallest->box.height)))
             tallest = piece;
-        noticeable |= piece->text && (piece->text->size.line || piece->size * scale < SMALL_TYPE);
+        noticeable |=
+            piece->text && (piece->text->size.line || piece->size * scale < ARRANGE_SMALL_TYPE);
     }
     if (!tallest || (fits && (scale == 1 || !noticeable)))
         return true;
