@@ -27,11 +27,28 @@ struct fonts {
 };
 
 // Captions are drawn in one colour, which leaves colour and bitmap fonts blank or jagged.
-static const char REJECTED[] =
-    "<fontconfig><selectfont><rejectfont>"
-    "<pattern><patelt name='color'><bool>true</bool></patelt></pattern>"
-    "<pattern><patelt name='outline'><bool>false</bool></patelt></pattern>"
-    "</rejectfont></selectfont></fontconfig>";
+static bool font_is_drawable(const FcPattern *font)
+{
+    FcBool color = FcFalse, outline = FcTrue;
+    FcPatternGetBool(font, FC_COLOR, 0, &color);
+    FcPatternGetBool(font, FC_OUTLINE, 0, &outline);
+    return outline && !color;
+}
+
+// Returns how many fonts are left.
+static int set_keep_drawable(FcFontSet *set)
+{
+    int kept = 0;
+    for (int i = 0; set && i < set->nfont; i++) {
+        if (font_is_drawable(set->fonts[i]))
+            set->fonts[kept++] = set->fonts[i];
+        else
+            FcPatternDestroy(set->fonts[i]);
+    }
+    if (set)
+        set->nfont = kept;
+    return kept;
+}
 
 // fontconfig complains on standard error of every cache that it cannot write, and the loader can
 // write none. Those lines would be taken for the config's errors.
@@ -40,11 +57,9 @@ static FcConfig *config_load_quietly(void)
     int saved = dup(STDERR_FILENO), sink = memfd_create("fontconfig", MFD_CLOEXEC);
     if (saved >= 0 && sink >= 0)
         dup2(sink, STDERR_FILENO);
-    FcConfig *config = FcInitLoadConfig();
+    FcConfig *config = FcInitLoadConfigAndFonts();
     if (!config)
         memory_fail();
-    FcConfigParseAndLoadFromMemory(config, (const FcChar8 *)REJECTED, FcFalse);
-    FcConfigBuildFonts(config);
     FcConfigSetCurrent(config);
     if (saved >= 0)
         dup2(saved, STDERR_FILENO);
@@ -72,8 +87,7 @@ struct fonts *fonts_create(struct error *error)
 {
     struct fonts *fonts = memory_allocate(1, sizeof *fonts);
     fonts->config = config_load_quietly();
-    const FcFontSet *installed = FcConfigGetFonts(fonts->config, FcSetSystem);
-    if (!installed || installed->nfont == 0) {
+    if (set_keep_drawable(FcConfigGetFonts(fonts->config, FcSetSystem)) == 0) {
         error_set(error, "no font is installed; install the package fonts-noto-core");
         fonts_destroy(fonts);
         return NULL;
@@ -202,12 +216,12 @@ static bool fonts_install(struct fonts *fonts, const void *data, size_t size, co
 
     char path[32];
     snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
-    const FcFontSet *set = FcConfigGetFonts(fonts->config, FcSetApplication);
+    FcFontSet *set = FcConfigGetFonts(fonts->config, FcSetApplication);
     int before = set ? set->nfont : 0;
     FcConfigAppFontAddFile(fonts->config, (const FcChar8 *)path);
     set = FcConfigGetFonts(fonts->config, FcSetApplication);
-    if (!set || set->nfont == before)
-        return error_set(error, "the font is damaged; copy it again");
+    if (!set || set_keep_drawable(set) == before)
+        return error_set(error, "the font is damaged, or is a colour or bitmap font; use another");
     for (int i = before; i < set->nfont; i++) {
         FcPatternDel(set->fonts[i], FC_FAMILY);
         FcPatternAddString(set->fonts[i], FC_FAMILY, (const FcChar8 *)family);
