@@ -153,7 +153,7 @@ def test_a_tiny_picture_is_still_drawn(vitrine):
     (text("A", font="cut.ttf"), 1, ":3: font: cut.ttf: the file is cut off"),
     (text("A", font="./vitrine.ini"), 1, "not a TrueType or OpenType font"),
     (text("\n  ".join("A" * 200)), 1, ":1: this does not fit"),
-    (text("A" * 10001), 1, ":2: text: is over the limit of 10000 characters"),
+    (text("A" * 5001) * 2, 1, ":3: a scene may have 10000 characters"),
     (text("A") * 101, 1, ":201: a scene may have 100"),
 ], ids=range(8))
 def test_what_check_says(vitrine, config, status, words):

@@ -2,10 +2,13 @@
 
 #include "load/overlay/piece.h"
 
-#define NOTICE_SIZE 3.2 // percent
+// Percentages of the picture's shorter side.
+#define SHORT_SIZE 4.2
+#define LONG_SIZE 3.1
 #define NOTICE_PADDING 3.0
 
 enum {
+    SHORT_CHARACTERS = 120,
     NOTICE_LINES = 16,
     NOTICE_CHARACTERS = 1600,
 };
@@ -30,7 +33,8 @@ struct box notice_place(struct caption *notice, struct box picture, unsigned anc
 {
     struct box room = box_grow(picture, -(int)box_percent(picture, PIECE_MARGIN));
     int padding = (int)box_percent(picture, NOTICE_PADDING);
-    double em = box_percent(picture, NOTICE_SIZE);
+    bool brief = pango_layout_get_character_count(notice->layout) <= SHORT_CHARACTERS;
+    double em = box_percent(picture, brief ? SHORT_SIZE : LONG_SIZE);
     do {
         caption_set(notice, em, room.width - 2 * padding, false);
         em *= 0.92;

@@ -11,7 +11,7 @@
 
 enum {
     PIECE_LIMIT = 100,      // in one scene
-    TEXT_LIMIT = 10000,     // characters of one caption
+    TEXT_LIMIT = 10000,     // characters in one scene
     FILE_LIMIT = 256 << 20, // bytes
     THUMBNAIL_SIDE = 200, // on a smaller picture, text that does not fit is no fault of the config
 };
@@ -89,10 +89,6 @@ static bool overlays_open_text(struct overlays *overlays, struct piece *piece)
 {
     const struct config_text *text = piece->text;
     struct error error;
-    if (g_utf8_strlen(text->text.value, -1) > TEXT_LIMIT)
-        return report_add(overlays->report, text->text.line,
-                          "text: is over the limit of %d characters; share it among several scenes",
-                          TEXT_LIMIT);
     if (!overlays->fonts && !(overlays->fonts = fonts_create(&error)))
         return report_add(overlays->report, text->text.line, "text: %s", error.text);
     PangoFontDescription *font = overlays_open_font(overlays, &text->font);
@@ -149,12 +145,25 @@ static struct pieces pieces_gather(const struct config_scene *scene)
     return pieces;
 }
 
-static bool overlays_open(struct overlays *overlays, struct pieces pieces, bool vacant)
+static bool overlays_check_limits(struct overlays *overlays, struct pieces pieces)
 {
     if (pieces.count > PIECE_LIMIT)
         return report_add(overlays->report, pieces.items[PIECE_LIMIT].line,
                           "a scene may have %d [text] and [image] sections; start a new [scene]",
                           PIECE_LIMIT);
+    long characters = 0;
+    pieces_each (piece, pieces) {
+        characters += piece->text ? g_utf8_strlen(piece->text->text.value, -1) : 0;
+        if (characters > TEXT_LIMIT)
+            return report_add(overlays->report, piece->line,
+                              "a scene may have %d characters of text; share it among several",
+                              TEXT_LIMIT);
+    }
+    return true;
+}
+
+static bool overlays_open(struct overlays *overlays, struct pieces pieces, bool vacant)
+{
     bool good = true;
     pieces_each (piece, pieces) {
         if (piece->text) {
@@ -273,6 +282,7 @@ struct show_range overlays_add_scene(struct overlays *overlays, const struct con
     struct show_range layouts = {show_next_layout(overlays->load->writer), target->size_count};
     struct pieces pieces = pieces_gather(scene);
     bool good = (pieces.count > 0 || overlays->notice.layout) &&
+                overlays_check_limits(overlays, pieces) &&
                 overlays_open(overlays, pieces, scene->objects.count == 0);
     for (uint32_t i = 0; good && i < target->size_count; i++)
         good = overlays_add_layout(overlays, scene, pieces, target->sizes[i]);
