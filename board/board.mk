@@ -20,7 +20,7 @@ install-system: $(MANUALS)
 	$(INSTALL_DATA) -t $(DESTDIR)$(PREFIX)/share/man/man1 $(filter %.1,$^)
 	$(INSTALL_DATA) board/completion.bash $(DESTDIR)$(PREFIX)/share/bash-completion/completions/vitrine
 	@for unit in $(SYSTEMD_UNITS); do \
-		sed 's|/usr/\(bin/vitrine\|libexec/vitrine\)|$(PREFIX)/\1|' $$unit | \
+		sed -E 's,/usr/((bin|libexec)/vitrine),$(PREFIX)/\1,' $$unit | \
 			$(INSTALL_DATA) /dev/stdin $(DESTDIR)$(PREFIX)/lib/systemd/system/$${unit##*/}; \
 	done
 	@for kind in sysusers tmpfiles; do \

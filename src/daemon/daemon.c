@@ -17,6 +17,8 @@
 
 // The least time that uploads, and then events, may take between two frames.
 #define WORK_TIME (2 * MILLISECOND)
+// At every boot a card is for a moment absent, and then not yet ours to open. That is no news.
+#define BOOT_TIME (3 * SECOND)
 
 struct daemon {
     const struct daemon_options *options;
@@ -30,7 +32,8 @@ struct daemon {
     struct input *input;
     bool started; // the first frames are out, or there is no screen for them
     bool stopping, failed;
-    struct error logged; // the displays' problem, as last logged
+    struct error problem; // the displays', as last seen
+    int64_t log_at;
 };
 
 static int daemon_on_signal(sd_event_source *source, const struct signalfd_siginfo *info,
@@ -151,14 +154,24 @@ static bool daemon_count_frames(struct daemon *daemon, struct error *error)
     return error_set(error, "there are no frames to count outside the config's hours");
 }
 
-static void daemon_report(struct daemon *daemon)
+// Returns when to call again.
+static int64_t daemon_log_problem(struct daemon *daemon, int64_t now)
 {
     const struct error *problem = &daemon->displays.problem;
-    if (strcmp(problem->text, daemon->logged.text) != 0) {
-        daemon->logged = *problem;
-        if (*problem->text)
-            log_warning("%s%s", daemon->displays.output_count ? "" : "waiting: ", problem->text);
+    if (strcmp(problem->text, daemon->problem.text) != 0) {
+        daemon->problem = *problem;
+        daemon->log_at =
+            *problem->text ? now + (daemon->service.supervised ? BOOT_TIME : 0) : NEVER;
     }
+    if (now >= daemon->log_at) {
+        log_warning("%s%s", daemon->displays.output_count ? "" : "waiting: ", problem->text);
+        daemon->log_at = NEVER;
+    }
+    return daemon->log_at;
+}
+
+static void daemon_report(struct daemon *daemon)
+{
     if (!daemon->started && daemon_has_shown(daemon, 1)) {
         // Opening the input devices takes a while, which the first frame should not wait for.
         struct error error;
@@ -217,7 +230,8 @@ static bool daemon_loop(struct daemon *daemon, struct error *error)
         if (daemon->stopping)
             break;
         daemon_report(daemon);
-        if (!daemon_wait(daemon, next, error))
+        int64_t log_at = daemon_log_problem(daemon, clock_now());
+        if (!daemon_wait(daemon, MIN(next, log_at), error))
             return false;
     }
     report_print_figures(&daemon->displays);
@@ -226,7 +240,7 @@ static bool daemon_loop(struct daemon *daemon, struct error *error)
 
 bool daemon_run(const struct daemon_options *options, struct error *error)
 {
-    struct daemon daemon = {.options = options};
+    struct daemon daemon = {.options = options, .log_at = NEVER};
     *error = (struct error){0};
     bool done = daemon_init(&daemon, error) && daemon_loop(&daemon, error);
     daemon_finish(&daemon);
