@@ -37,7 +37,7 @@ struct moment playlist_moment(const struct show *show, const struct show_display
                               double time)
 {
     uint32_t count = display->entries.count;
-    if (count == 1 || time < entry_duration(show, display, 0))
+    if (count <= 1 || time < entry_duration(show, display, 0))
         return playlist_enter(show, display, 0, time, SHOW_NONE, 0);
 
     double round = 0;

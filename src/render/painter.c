@@ -33,7 +33,7 @@ static void painter_use_program(struct painter *painter, const struct program *p
 {
     const struct view *view = painter->view;
     painter->program = program;
-    painter->material = NULL;
+    painter->material = SHOW_NONE;
     glUseProgram(program->name);
     if (program->at.eye >= 0)
         glUniform4fv(program->at.eye, 1, view->eye);
@@ -198,9 +198,10 @@ static void painter_draw_item(struct painter *painter, const struct item *item, 
     if (painter->program != item->program)
         painter_use_program(painter, item->program);
     // One material can serve lines and triangles under one program, but only lines set a width.
-    if (painter->material != item->material || item->geometry->mesh->primitive < SHOW_TRIANGLES)
+    if (painter->material != item->draw->material ||
+        item->geometry->mesh->primitive < SHOW_TRIANGLES)
         material_apply(item, painter->stage);
-    painter->material = item->material;
+    painter->material = item->draw->material;
     painter_set_pass(painter, item, pass);
     painter_bind_geometry(painter, item);
     if (item->features & FEATURE_SKIN)

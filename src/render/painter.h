@@ -13,7 +13,7 @@ struct painter {
     bool trial; // draw only enough to make the driver compile its shaders
 
     const struct program *program;
-    const struct show_material *material;
+    uint32_t material;
     uint32_t attributes; // a mask of the enabled arrays
 };
 

@@ -4,12 +4,30 @@
 #include "render/context.h"
 
 // Each is a macro of that name in the shaders.
-#define PROGRAM_FEATURES(X)                                                                   \
-    X(VERTEX_COLOR)                                                                           \
-    X(COPIES)                                                                                 \
-    X(SKIN) X(POINTS) X(LINEAR) X(LIT) X(MASK) X(BLEND) X(TWO_SIDED) X(COLOR_MAP)             \
-        X(METAL_ROUGH_MAP) X(NORMAL_MAP) X(OCCLUSION_MAP) X(EMISSIVE_MAP) X(PACKED_OCCLUSION) \
-            X(SEPARATE_UVS) X(MATTE) X(GLASS) X(CLEARCOAT) X(SHEEN) X(CUSTOM) X(SHEET) X(GRADIENT)
+#define PROGRAM_FEATURES(X) \
+    X(VERTEX_COLOR)         \
+    X(COPIES)               \
+    X(SKIN)                 \
+    X(POINTS)               \
+    X(LINEAR)               \
+    X(LIT)                  \
+    X(MASK)                 \
+    X(BLEND)                \
+    X(TWO_SIDED)            \
+    X(COLOR_MAP)            \
+    X(METAL_ROUGH_MAP)      \
+    X(NORMAL_MAP)           \
+    X(OCCLUSION_MAP)        \
+    X(EMISSIVE_MAP)         \
+    X(PACKED_OCCLUSION)     \
+    X(SEPARATE_UVS)         \
+    X(MATTE)                \
+    X(GLASS)                \
+    X(CLEARCOAT)            \
+    X(SHEEN)                \
+    X(CUSTOM)               \
+    X(SHEET)                \
+    X(GRADIENT)
 
 enum program_feature_bit {
 #define X(name) FEATURE_BIT_##name,
@@ -24,12 +42,28 @@ enum program_feature {
 #undef X
 };
 
-#define PROGRAM_UNIFORMS(X)                                                                       \
-    X(mvp)                                                                                        \
-    X(model)                                                                                      \
-    X(view) X(projection) X(normal_matrix) X(eye) X(time) X(resolution) X(cell_to_clip)           \
-        X(cell_step) X(joints) X(point_size) X(uv_rows) X(color) X(emissive) X(surface) X(layers) \
-            X(sheen) X(cutoff) X(bottom) X(tiles)
+#define PROGRAM_UNIFORMS(X) \
+    X(mvp)                  \
+    X(model)                \
+    X(view)                 \
+    X(projection)           \
+    X(normal_matrix)        \
+    X(eye)                  \
+    X(time)                 \
+    X(resolution)           \
+    X(cell_to_clip)         \
+    X(cell_step)            \
+    X(joints)               \
+    X(point_size)           \
+    X(uv_rows)              \
+    X(color)                \
+    X(emissive)             \
+    X(surface)              \
+    X(layers)               \
+    X(sheen)                \
+    X(cutoff)               \
+    X(bottom)               \
+    X(tiles)
 
 // The attribute after the mesh's own: where a copy stands in its block.
 enum {

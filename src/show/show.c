@@ -81,7 +81,8 @@ struct show *show_open(int fd, struct error *error)
         return NULL;
     }
     show->references = 1;
-    if (show_map_file(show, fd, error) && show_read_tables(show, error))
+    show_map_file(show, fd, error);
+    if (show->data && show_read_tables(show, error))
         return show;
     show_release(show);
     return NULL;

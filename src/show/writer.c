@@ -14,6 +14,7 @@ struct show_writer {
     int failure; // the errno of the first failed write
     uint32_t size;
     struct hasher *hasher;
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it is a member's name
 #define X(one, many) ARRAY(struct show_##one) many;
     SHOW_TABLES(X)
 #undef X

@@ -157,7 +157,8 @@ def test_large_grid_has_every_copy_once(vitrine, driver, columns, rows):
     # Each copy covers one pixel of a block of 2 by 2, and a second coat would make it brighter.
     config = vitrine.write(
         "[display]\nantialias = off\n[scene]\nbackground = black\n[camera]\nprojection = none\n"
-        f"[object]\nshape = cube\ncolor = #ffffff40\nscale = {0.5 / columns:.9f} {0.5 / rows:.9f} 0.1\n"
+        f"[object]\nshape = cube\ncolor = #ffffff40\n"
+        f"scale = {0.5 / columns:.9f} {0.5 / rows:.9f} 0.1\n"
         f"position = {0.5 / columns:.9f} {0.5 / rows:.9f} 0\ngrid = {columns} {rows} 1\n"
         f"spacing = {2 / columns:.9f} {2 / rows:.9f} 1\n")
     drawn = vitrine.render(config, f"{2 * columns}x{2 * rows}")[..., 0].astype(int)
