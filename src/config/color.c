@@ -80,7 +80,7 @@ static bool color_take(struct span *rest, struct span *word, float color[4])
     if (span_take(rest, "rgb(") || span_take(rest, "rgba(")) {
         const char *close = memchr(rest->start, ')', span_length(*rest));
         word->end = close ? close + 1 : rest->end;
-        good = parse_function((struct span){rest->start, word->end}, color);
+        good = close && parse_function((struct span){rest->start, word->end}, color);
         rest->start = word->end;
     } else {
         struct span digits = *word = span_take_word(rest, ",");

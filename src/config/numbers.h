@@ -4,7 +4,7 @@
 #include "config/span.h"
 #include "config/value.h"
 
-// Takes the decimal number that the span starts with. The text must go on to a NUL.
+// Takes the decimal number that the span starts with. What follows the span must end a number.
 bool number_take(struct span *span, double *number);
 
 struct setting_numbers {
