@@ -102,6 +102,18 @@ def test_neighbours_and_the_model_keep_clear_of_each_other(vitrine, anchors, siz
     assert abs(ball.width - ball.height) <= 4 and ball.width > 100, "the whole ball must show"
 
 
+@pytest.mark.parametrize("logo, width, caption", [
+    ("top-right", 60, "top-left"), ("top-left", 60, "top-right"), ("top-left", 32, "top"),
+    ("top", 38, "top-right"), ("top", 20, "top")])
+def test_a_caption_yields_to_a_logo(vitrine, logo, width, caption):
+    Image.new("RGB", (40, 10), "lime").save(vitrine.folder / "logo.png")
+    picture = show(vitrine, f"{BLACK}[image]\nfile = logo.png\nanchor = {logo}\nwidth = {width}\n"
+                   + text(SENTENCE, anchor=caption, background="red"))
+    image = bounds(near(picture, (0, 255, 0)))
+    assert image.width == round(6.4 * width)
+    assert not image.overlaps(bounds(near(picture, (255, 0, 0))))
+
+
 def test_a_corner_caption_leaves_the_model_in_the_middle(vitrine):
     picture = show(vitrine, BLACK + BALL + text("No. 7", anchor="top-right"))
     ball = bounds(near(picture, (0, 0, 255)))

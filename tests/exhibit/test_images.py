@@ -112,8 +112,8 @@ def test_scaling_keeps_the_picture(vitrine, kind, stored):
 def test_the_colour_of_clear_pixels_leaves_no_fringe(vitrine, size):
     y, x = np.mgrid[-32:32, -32:32]
     pixels = np.where((np.hypot(x, y) < 20)[..., None], (255, 255, 255, 255), (0, 80, 0, 0))
-    config = SHOWN.replace("black", "white")
-    assert show(vitrine, encode(Image.fromarray(pixels.astype(np.uint8))), size, config).min() >= 254
+    data = encode(Image.fromarray(pixels.astype(np.uint8)))
+    assert show(vitrine, data, size, SHOWN.replace("black", "white")).min() >= 254
 
 
 @pytest.mark.parametrize("keys, box", [

@@ -95,15 +95,22 @@ static void row_measure(struct arrangement *arrangement, unsigned left)
     for (unsigned column = 0; column < 3; column++)
         needs[column] = stack_measure(arrangement, left + column, width);
 
+    // Each is offered a fair share first, and then what is really left: an image cannot yield.
+    int least = width / 4;
     if (needs[1] && (needs[0] || needs[2])) {
         int side = MIN(MAX(needs[0], needs[2]) + gap, width / 3);
-        int middle = MIN(stack_measure(arrangement, center, width - 2 * side), width - 2 * side);
-        stack_measure(arrangement, left, (width - middle) / 2 - gap);
-        stack_measure(arrangement, right, (width - middle) / 2 - gap);
+        int middle = stack_measure(arrangement, center, width - 2 * side);
+        int room = MAX((width - middle) / 2 - gap, least);
+        needs[0] = stack_measure(arrangement, left, room);
+        needs[2] = stack_measure(arrangement, right, room);
+        side = MAX(needs[0], needs[2]);
+        if (side > room)
+            stack_measure(arrangement, center, MAX(width - 2 * (side + gap), least));
     } else if (needs[0] && needs[2] && needs[0] + gap + needs[2] > width) {
-        int half = (width - gap) / 2;
-        stack_measure(arrangement, left, width - gap - MIN(needs[2], half));
-        stack_measure(arrangement, right, width - gap - MIN(needs[0], half));
+        int room = width - gap - MIN(needs[2], (width - gap) / 2);
+        int taken = stack_measure(arrangement, left, room);
+        taken = stack_measure(arrangement, right, MAX(width - gap - taken, least));
+        stack_measure(arrangement, left, MIN(room, MAX(width - gap - taken, least)));
     }
 }
 

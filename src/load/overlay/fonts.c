@@ -50,9 +50,17 @@ static int set_keep_drawable(FcFontSet *set)
     return kept;
 }
 
-// fontconfig loses each <pattern> of its settings. LeakSanitizer, where it is linked, is told so.
-__attribute__((weak)) void __lsan_disable(void);
-__attribute__((weak)) void __lsan_enable(void);
+// For LeakSanitizer, which cannot follow the offsets that fontconfig keeps in place of pointers.
+// Other builds drop these two unused functions.
+const char *__lsan_default_suppressions(void)
+{
+    return "leak:libfontconfig";
+}
+
+const char *__lsan_default_options(void)
+{
+    return "print_suppressions=0";
+}
 
 // fontconfig complains on standard error of every cache that it cannot write, and the loader can
 // write none. Those lines would be taken for the config's errors.
@@ -61,11 +69,7 @@ static FcConfig *config_load_quietly(void)
     int saved = dup(STDERR_FILENO), sink = memfd_create("fontconfig", MFD_CLOEXEC);
     if (saved >= 0 && sink >= 0)
         dup2(sink, STDERR_FILENO);
-    if (__lsan_disable)
-        __lsan_disable();
     FcConfig *config = FcInitLoadConfigAndFonts();
-    if (__lsan_enable)
-        __lsan_enable();
     if (!config)
         memory_fail();
     FcConfigSetCurrent(config);

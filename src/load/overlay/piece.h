@@ -56,8 +56,10 @@ struct pieces {
     size_t count;
 };
 
-#define pieces_each(piece, pieces) \
-    for (struct piece *piece = (pieces).items; piece < (pieces).items + (pieces).count; piece++)
+// NOLINTBEGIN(bugprone-macro-parentheses): `name` is being declared
+#define pieces_each(name, pieces) \
+    for (struct piece *name = (pieces).items; name < (pieces).items + (pieces).count; name++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static inline bool piece_is_stacked(const struct piece *piece)
 {

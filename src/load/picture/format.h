@@ -14,11 +14,9 @@ struct picture_facts {
 
 struct picture_format {
     bool (*matches)(const uint8_t *data, size_t size);
-    bool (*inspect)(const uint8_t *data, size_t size, struct picture_facts *facts,
-                    struct error *error);
-    // Only after `inspect` has passed the same bytes.
-    bool (*decode)(const uint8_t *data, size_t size, const struct scaling *scaling,
-                   struct error *error);
+    // Fills in `facts` or, where that is NULL and the facts have passed, decodes into `scaling`.
+    bool (*read)(const uint8_t *data, size_t size, struct picture_facts *facts,
+                 const struct scaling *scaling, struct error *error);
 };
 
 extern const struct picture_format png_format, jpeg_format, webp_format;

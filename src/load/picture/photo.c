@@ -45,7 +45,9 @@ static void picture_make_upright(struct picture *picture, struct turn turn)
         }
     }
     free(picture->pixels);
-    *picture = (struct picture){size.width, size.height, pixels};
+    picture->pixels = pixels;
+    picture->width = size.width;
+    picture->height = size.height;
 }
 
 // Phones save in Display P3, which looks washed out when taken for sRGB. A profile that is damaged

@@ -24,7 +24,7 @@ bool picture_inspect(const void *data, size_t size, struct picture_facts *facts,
         return error_set(error, "the file is empty; copy or save it again");
     if (!format)
         return error_set(error, "it is not a PNG, JPEG or WebP picture; save it as one of those");
-    if (!format->inspect(data, size, facts, error))
+    if (!format->read(data, size, facts, NULL, error))
         return false;
     uint32_t width = facts->size.width, height = facts->size.height;
     if (width <= PICTURE_SIDE_LIMIT && height <= PICTURE_SIDE_LIMIT &&
@@ -58,7 +58,7 @@ bool picture_decode_window(const void *data, size_t size, struct picture_window 
     *picture = (struct picture){wanted.width, wanted.height,
                                 memory_resize(NULL, wanted.height, (size_t)wanted.width * 4)};
     struct scaling scaling = {window, *picture, srgb};
-    if (format_find(data, size)->decode(data, size, &scaling, error))
+    if (format_find(data, size)->read(data, size, NULL, &scaling, error))
         return true;
     picture_finish(picture);
     return false;

@@ -123,16 +123,4 @@ static bool read_file(const uint8_t *data, size_t size, struct picture_facts *fa
     return done;
 }
 
-static bool inspect(const uint8_t *data, size_t size, struct picture_facts *facts,
-                    struct error *error)
-{
-    return read_file(data, size, facts, NULL, error);
-}
-
-static bool decode(const uint8_t *data, size_t size, const struct scaling *scaling,
-                   struct error *error)
-{
-    return read_file(data, size, NULL, scaling, error);
-}
-
-const struct picture_format png_format = {matches, inspect, decode};
+const struct picture_format png_format = {matches, read_file};

@@ -80,4 +80,10 @@ static bool decode(const uint8_t *data, size_t size, const struct scaling *scali
     return true;
 }
 
-const struct picture_format webp_format = {matches, inspect, decode};
+static bool read_file(const uint8_t *data, size_t size, struct picture_facts *facts,
+                      const struct scaling *scaling, struct error *error)
+{
+    return facts ? inspect(data, size, facts, error) : decode(data, size, scaling, error);
+}
+
+const struct picture_format webp_format = {matches, read_file};
