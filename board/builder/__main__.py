@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import subprocess
 
 from builder.board import Board
 from builder.image import build_image
@@ -20,7 +21,10 @@ arguments = parser.parse_args()
 
 os.umask(0o022)
 os.environ["PATH"] += ":/usr/sbin"
-if arguments.command == "deb":
-    print(build_package(arguments.version, arguments.suite, arguments.architecture))
-else:
-    print(build_image(arguments.version, Board(arguments.board), arguments.quick))
+try:
+    if arguments.command == "deb":
+        print(build_package(arguments.version, arguments.suite, arguments.architecture))
+    else:
+        print(build_image(arguments.version, Board(arguments.board), arguments.quick))
+except subprocess.CalledProcessError as failure:
+    raise SystemExit(f"{failure.cmd[0]} failed with status {failure.returncode}") from None

@@ -20,6 +20,8 @@ def enabled_units(tree: Path) -> list[str]:
 
 def _library_dependencies(tree: Path, suite: str, architecture: str) -> str:
     root = sysroot(suite, architecture)
+    # dpkg-shlibdeps insists on the folders of a source package and of a binary one.
+    empty_folder(tree / "DEBIAN")
     scratch = empty_folder(tree.with_name("shlibdeps"))
     (scratch / "debian").mkdir()
     (scratch / "debian/control").touch()

@@ -12,12 +12,8 @@ BOARD = paths.SOURCE / "board"
 
 
 def run(*command: object, cwd: Optional[Path] = None, stdin: Optional[str] = None) -> str:
-    """Returns the command's output; a failure ends the build."""
-    result = subprocess.run([str(word) for word in command], cwd=cwd, input=stdin,
-                            stdout=subprocess.PIPE, text=True)
-    if result.returncode:
-        raise SystemExit(f"{result.stdout}{command[0]} failed with status {result.returncode}")
-    return result.stdout
+    """Returns the command's output, or raises CalledProcessError."""
+    return subprocess.check_output([str(word) for word in command], cwd=cwd, input=stdin, text=True)
 
 
 def this_month() -> str:

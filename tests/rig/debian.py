@@ -84,7 +84,7 @@ class Archive:
         """Unpacks into `root`, with the merged /usr that Debian has."""
         verb = ["install", "--download-only"] if with_dependencies else ["download"]
         self._apt("apt-get", *verb, *packages)
-        for name in ("bin", "sbin", "lib"):
+        for name in ("bin", "sbin", "lib", "lib64"):
             (root / "usr" / name).mkdir(parents=True)
             (root / name).symlink_to(f"usr/{name}")
         for package in self.downloads.glob("*.deb"):
