@@ -131,6 +131,7 @@ static bool list_parse_lines(struct source_list *list, const char *text, size_t 
     if (lines > SOURCE_LIST_ENTRIES || memchr(text, '\0', size))
         return error_set(error, "the list of sources is damaged");
     list->text = strndup(text, size);
+    list->text_size = size + 1;
     list->entries = calloc(lines + 1, sizeof *list->entries);
     if (!list->text || !list->entries)
         return error_set_errno(error, ENOMEM, "cannot read the list of sources");
@@ -170,6 +171,27 @@ bool source_list_read_fd(struct source_list *list, int fd, struct error *error)
     char path[32];
     snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
     return source_list_read(list, path, error);
+}
+
+bool source_list_copy(struct source_list *copy, const struct source_list *list)
+{
+    *copy = *list;
+    copy->text = malloc(list->text_size + 1);
+    copy->entries = calloc(list->count + 1, sizeof *copy->entries);
+    if (!copy->text || !copy->entries) {
+        source_list_finish(copy);
+        return false;
+    }
+    if (list->text)
+        memcpy(copy->text, list->text, list->text_size);
+    for (size_t i = 0; i < list->count; i++) {
+        struct source_entry *entry = &copy->entries[i];
+        *entry = list->entries[i];
+        entry->path = copy->text + (entry->path - list->text);
+        entry->name = copy->text + (entry->name - list->text);
+        entry->listing = copy->text + (entry->listing - list->text);
+    }
+    return true;
 }
 
 void source_list_finish(struct source_list *list)
@@ -226,6 +248,53 @@ const struct source_entry *source_list_find(const struct source_list *list, cons
 bool source_name_is_inside(const char *name)
 {
     return *name != '/' && strncmp(name, "../", 3) != 0 && strcmp(name, "..") != 0;
+}
+
+bool source_name_is_model(const char *name)
+{
+    static const char *const endings[] = {".glb", ".gltf", ".obj", ".stl", ".ply"};
+    const char *ending = strrchr(name, '.');
+    for (size_t i = 0; ending && i < LENGTH(endings); i++)
+        if (strcasecmp(ending, endings[i]) == 0)
+            return true;
+    return false;
+}
+
+static bool bytes_pass(int fd, uint64_t size, struct hasher *hasher, int copy_fd)
+{
+    char piece[1 << 16];
+    for (uint64_t done = 0; done <= size;) {
+        ssize_t got = TEMP_FAILURE_RETRY(read(fd, piece, sizeof piece));
+        if (got <= 0)
+            return got == 0;
+        hasher_add(hasher, piece, (size_t)got);
+        if (copy_fd >= 0 && !file_write_all(copy_fd, piece, (size_t)got))
+            return false;
+        done += (uint64_t)got;
+    }
+    return true;
+}
+
+bool source_entry_verify(const struct source_entry *entry, const char *path, int copy_fd,
+                         struct error *error)
+{
+    struct stat status;
+    int fd = file_open_regular(path, &status, error);
+    if (fd < 0)
+        return false;
+    bool same = (uint64_t)status.st_size == entry->stamp.size;
+    struct hasher *hasher = hasher_create();
+    bool passed = hasher && (!same || bytes_pass(fd, entry->stamp.size, hasher, copy_fd));
+    same = same && passed && hash_equal(hasher_result(hasher), entry->hash);
+    if (!passed) {
+        error_set_errno(error, errno, "%s: cannot be copied", path);
+    } else if (!same) {
+        error_set(error, "%s: changed after it was read; try again", path);
+        error->code = ESTALE;
+    }
+    hasher_destroy(hasher);
+    close(fd);
+    return same;
 }
 
 static uint64_t time_count(struct timespec time)

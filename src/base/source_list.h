@@ -41,7 +41,8 @@ struct source_entry {
 struct source_list {
     struct source_entry *entries;
     size_t count;
-    char *text;
+    char *text; // what the entries point into
+    size_t text_size;
 };
 
 // Each entry is one write, so the list is of use also when its writer is killed.
@@ -53,6 +54,7 @@ bool source_list_write(int fd, const struct source_list *list);
 bool source_list_parse(struct source_list *list, const char *text, size_t size,
                        struct error *error);
 bool source_list_read(struct source_list *list, const char *path, struct error *error);
+bool source_list_copy(struct source_list *copy, const struct source_list *list);
 bool source_list_read_fd(struct source_list *list, int fd, struct error *error);
 void source_list_finish(struct source_list *list);
 
@@ -69,6 +71,14 @@ const struct source_entry *source_list_find(const struct source_list *list, cons
 
 // Whether an entry's name lies inside the first entry's folder.
 bool source_name_is_inside(const char *name);
+
+// Whether a file's name ends like a model's.
+bool source_name_is_model(const char *name);
+
+// Whether the file at `path` has the entry's bytes. Unless `copy_fd` is -1, they are written there
+// too. The error's code is ESTALE where they differ.
+bool source_entry_verify(const struct source_entry *entry, const char *path, int copy_fd,
+                         struct error *error);
 
 struct source_stamp source_stamp_make(const struct stat *status);
 

@@ -228,6 +228,7 @@ bool sources_read(struct sources *sources, const char *from, const char *name, s
         data = sources_read_stored(sources, entry, &size, error);
     else if (sources_allow(sources, entry, error))
         data = entry_read(entry, limit, &size, error);
+    entry->stamp.size = data ? size : entry->stamp.size;
     if (data)
         entry->hash = hash_bytes(data, size);
     else

@@ -31,3 +31,25 @@ void content_refuse(struct content *content, const struct show *show, const stru
 
 // Loads again, as on SIGHUP.
 void content_reload(struct content *content);
+
+// The pointers last until the loop goes on.
+struct content_status {
+    const char *path;              // the config that is followed
+    bool takes_folder;             // without it, the models beside it are shown
+    const char *origin;            // "config", "last good", "built-in" or "nothing"
+    char revision[HASH_TEXT_SIZE]; // of the sources on screen, or else the same as `origin`
+    bool busy;                     // a change is on its way
+    bool stored;                   // what is on screen would be there after a power cut
+    uint64_t accepted, refused;    // changes since the start
+    const char *error;             // why the config is not on screen, or NULL
+    const char *waiting;           // a file that is still being written, or NULL
+    const char *warnings;          // lines, or ""
+    const char *store_error;       // why it is not stored, or NULL
+    const char *runtime;           // the folder
+};
+
+void content_describe(const struct content *content, struct content_status *status);
+
+// Takes the files as they are now, as finished. `settled` is called once nothing is on its way any
+// more, in place of any earlier callback. NULL takes the callback away and loads nothing.
+void content_apply(struct content *content, void (*settled)(void *data), void *data);

@@ -1,0 +1,148 @@
+#include "daemon/content/guard.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <systemd/sd-id128.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/folder.h"
+#include "base/log.h"
+#include "base/memory.h"
+
+struct suspect {
+    struct hash revision;
+    uint64_t deaths;
+};
+
+// As it lies in the runtime folder. It means nothing after the boot that wrote it.
+struct tally {
+    sd_id128_t boot;
+    struct suspect suspects[4]; // the latest first
+    uint64_t blamed;            // whether the first suspect is running
+    uint64_t since;             // seconds after boot
+};
+
+struct guard {
+    char folders[2][PATH_MAX]; // where marks go: the state or, where that fails, the runtime folder
+    int fd;
+    struct tally tally;
+};
+
+static uint64_t clock_read_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec;
+}
+
+// The release is in the name, because the next one may well draw the scene.
+static char *mark_path(char path[PATH_MAX], const char *folder, struct hash revision)
+{
+    char text[HASH_TEXT_SIZE];
+    hash_format(revision, text);
+    return path_format(path, "%s/set-aside-%s-" VITRINE_VERSION, folder, text);
+}
+
+static void guard_save(const struct guard *guard)
+{
+    if (guard->fd >= 0 && pwrite(guard->fd, &guard->tally, sizeof guard->tally, 0) < 0)
+        log_debug("cannot note which scene is running: %m");
+}
+
+static void guard_count_death(struct guard *guard)
+{
+    struct tally *tally = &guard->tally;
+    struct suspect *suspect = &tally->suspects[0];
+    tally->blamed = false;
+    if (clock_read_seconds() - tally->since > GUARD_LIFE_SECONDS)
+        suspect->deaths = 0;
+    if (++suspect->deaths < GUARD_DEATHS)
+        return;
+    suspect->deaths = 0;
+    for (size_t i = 0; i < LENGTH(guard->folders); i++) {
+        char path[PATH_MAX];
+        struct error error;
+        folder_make_parents(mark_path(path, guard->folders[i], suspect->revision), 0755);
+        if (file_replace(path, "", 0, 0644, &error))
+            break;
+    }
+}
+
+struct guard *guard_create(const char *runtime, const char *state)
+{
+    struct guard *guard = calloc(1, sizeof *guard);
+    if (!guard)
+        return NULL;
+    path_format(guard->folders[0], "%s", state);
+    path_format(guard->folders[1], "%s", runtime);
+    char path[PATH_MAX];
+    folder_make_parents(path_format(path, "%s/deaths", runtime), 0755);
+    guard->fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0644);
+    // A second daemon must not take the first one's scene for dead.
+    if (guard->fd >= 0 && flock(guard->fd, LOCK_EX | LOCK_NB) < 0)
+        file_close(&guard->fd);
+
+    sd_id128_t boot = {0};
+    sd_id128_get_boot(&boot);
+    struct tally *tally = &guard->tally;
+    if (read(guard->fd, tally, sizeof *tally) != sizeof *tally ||
+        !sd_id128_equal(tally->boot, boot))
+        *tally = (struct tally){.boot = boot};
+    if (tally->blamed)
+        guard_count_death(guard);
+    guard_save(guard);
+    return guard;
+}
+
+void guard_destroy(struct guard *guard)
+{
+    if (!guard)
+        return;
+    if (guard->tally.blamed)
+        guard->tally.suspects[0].deaths = 0;
+    guard->tally.blamed = false;
+    guard_save(guard);
+    file_close(&guard->fd);
+    free(guard);
+}
+
+void guard_blame(struct guard *guard, struct hash revision)
+{
+    struct tally *tally = &guard->tally;
+    if (tally->blamed && hash_equal(tally->suspects[0].revision, revision))
+        return;
+    tally->blamed = !hash_equal(revision, (struct hash){0});
+    tally->since = clock_read_seconds();
+    if (tally->blamed) {
+        struct suspect suspect = {revision, 0};
+        size_t place = 0;
+        while (place + 1 < LENGTH(tally->suspects) &&
+               !hash_equal(tally->suspects[place].revision, revision))
+            place++;
+        if (hash_equal(tally->suspects[place].revision, revision))
+            suspect = tally->suspects[place];
+        memmove(tally->suspects + 1, tally->suspects, place * sizeof suspect);
+        tally->suspects[0] = suspect;
+    }
+    guard_save(guard);
+}
+
+bool guard_is_aside(const struct guard *guard, struct hash revision)
+{
+    char path[PATH_MAX];
+    for (size_t i = 0; i < LENGTH(guard->folders); i++)
+        if (access(mark_path(path, guard->folders[i], revision), F_OK) == 0)
+            return true;
+    return false;
+}
+
+void guard_pardon(const struct guard *guard, struct hash revision)
+{
+    char path[PATH_MAX];
+    for (size_t i = 0; i < LENGTH(guard->folders); i++)
+        unlink(mark_path(path, guard->folders[i], revision));
+}

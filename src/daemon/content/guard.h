@@ -1,0 +1,24 @@
+// Sets aside sources that keep killing or hanging the daemon. Deaths are counted in the runtime
+// folder, in RAM, so a power cut is none of them and counting writes nothing to disk.
+#pragma once
+
+#include <limits.h>
+
+#include "base/error.h"
+#include "base/hash.h"
+
+enum {
+    GUARD_DEATHS = 4,
+    GUARD_LIFE_SECONDS = 3600, // a scene that lived this long starts a new count
+};
+
+// Counts the death of the run before, if it ended without guard_destroy. NULL without memory.
+struct guard *guard_create(const char *runtime, const char *state);
+void guard_destroy(struct guard *guard);
+
+// Says whom to blame from now on. All zeros blames nobody.
+void guard_blame(struct guard *guard, struct hash revision);
+
+// These two may be called from any thread.
+bool guard_is_aside(const struct guard *guard, struct hash revision);
+void guard_pardon(const struct guard *guard, struct hash revision);
