@@ -4,26 +4,16 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "base/folder.h"
 #include "base/log.h"
 #include "base/memory.h"
 #include "daemon/content/state.h"
 
-enum {
-    PATIENCE = 2000000,    // with a dark screen, before last good stands in for a slow load
-    POLL_PERIOD = 5000000, // where inotify cannot be had
-    CLOSE_DELAY = 10000,   // a close is reported just before the file stops counting as open
-    STILL_DELAY = 1000000, // in which a slow writer that went unnoticed writes again
-};
-
-uint64_t content_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000;
-}
+#define PATIENCE (2 * SECOND)    // with a dark screen, before last good stands in for a slow load
+#define POLL_PERIOD (5 * SECOND) // where inotify cannot be had
+#define CLOSE_DELAY (10 * MILLISECOND) // a close is reported just before the file counts as closed
+#define STILL_DELAY SECOND             // in which a slow writer that went unnoticed writes again
 
 void content_wake(struct content *content)
 {
@@ -38,10 +28,10 @@ static int content_on_timer(sd_event_source *source, uint64_t time, void *data)
     return 0;
 }
 
-static void content_on_change(void *data, uint64_t delay)
+static void content_on_change(void *data, int64_t delay)
 {
     struct content *content = data;
-    content->load_at = content_now() + delay;
+    content->load_at = clock_now() + delay;
     task_cancel(&content->config_task);
     content_wake(content);
 }
@@ -93,7 +83,7 @@ static void content_adopt(struct content *content, struct edition *edition)
     content->shown = edition;
     content->had_good |= edition->had_good || edition->origin != EDITION_BUILT_IN;
     content->fallback_tried = false;
-    notice_minute_shown(&content->minute, content->site.runtime, edition->notice, content_now());
+    notice_minute_shown(&content->minute, content->site.runtime, edition->notice, clock_now());
     keeper_keep(content->keeper, edition);
     keeper_discard(content->keeper, before);
     content_blame(content);
@@ -119,14 +109,14 @@ static void content_await(struct content *content, const char *path)
 {
     path_format(content->waiting, "%s", path);
     content->wait_step = writer_probe(path) == WRITER_UNKNOWN ? STILL_DELAY : CLOSE_DELAY;
-    content->look_at = content_now() + content->wait_step;
+    content->look_at = clock_now() + content->wait_step;
 }
 
 static void content_judge(struct content *content, struct edition *edition)
 {
     content->forced = content->uncached = false;
     if (watch_trail(content->watch)->partial)
-        content->look_at = content_now() + POLL_PERIOD;
+        content->look_at = clock_now() + POLL_PERIOD;
     if (edition->outcome == EDITION_MADE) {
         content->verdict = VERDICT_GOOD;
         content->judged = edition->revision;
@@ -245,7 +235,7 @@ struct content *content_create(sd_event *loop, const char *path, struct content_
     }
     content->loop = loop;
     content->listener = listener;
-    content->load_at = content_now();
+    content->load_at = clock_now();
     if (content_init(content, path, error))
         return content;
     content_destroy(content);
@@ -275,7 +265,7 @@ void content_set_target(struct content *content, const struct show_target *targe
     if (content->has_target && memcmp(&content->target, target, sizeof *target) == 0)
         return;
     if (!content->has_target && !content->listener.fail)
-        content->impatient_at = content_now() + PATIENCE;
+        content->impatient_at = clock_now() + PATIENCE;
     content->has_target = true;
     content->target = *target;
     content->refusals = (struct refusals){0};

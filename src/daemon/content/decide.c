@@ -8,24 +8,22 @@
 #include "base/memory.h"
 #include "daemon/content/state.h"
 
-enum {
-    NOTICE_PERIOD = 1000000,
-    RETRY_DELAY = 1000000,
-    WAIT_STEP_LIMIT = 1000000,
-};
+#define NOTICE_PERIOD SECOND
+#define RETRY_DELAY SECOND
+#define WAIT_STEP_LIMIT SECOND
 
 static bool text_equal(const char *a, const char *b)
 {
     return strcmp(a ? a : "", b ? b : "") == 0;
 }
 
-static bool time_has_come(uint64_t time, uint64_t now)
+static bool time_has_come(int64_t time, int64_t now)
 {
     return time && time <= now;
 }
 
 // No edition carries a notice before the first is up, so that text never delays the first frame.
-static void content_update_notices(struct content *content, uint64_t now)
+static void content_update_notices(struct content *content, int64_t now)
 {
     const struct site *site = &content->site;
     if (!content->shown || content->listener.fail || !*site->folder)
@@ -63,7 +61,7 @@ static struct edition *content_ask(const struct content *content, enum edition_o
     return edition;
 }
 
-static void content_start_config(struct content *content, uint64_t now)
+static void content_start_config(struct content *content, int64_t now)
 {
     int inotify_fd = watch_begin(content->watch);
     struct edition *edition = content_ask(content, EDITION_CONFIG);
@@ -87,7 +85,7 @@ static void content_start_config(struct content *content, uint64_t now)
     content->load_at = content->look_at = 0;
 }
 
-static bool content_wants_fallback(const struct content *content, uint64_t now)
+static bool content_wants_fallback(const struct content *content, int64_t now)
 {
     const struct edition *shown = content->shown;
     // Last good is read only once all that was to be stored is there.
@@ -103,7 +101,7 @@ static bool content_wants_fallback(const struct content *content, uint64_t now)
            !text_equal(shown->notice, content->notices[origin]);
 }
 
-static void content_start_fallback(struct content *content, uint64_t now)
+static void content_start_fallback(struct content *content, int64_t now)
 {
     const struct edition *shown = content->shown;
     struct edition *edition =
@@ -119,7 +117,7 @@ static void content_start_fallback(struct content *content, uint64_t now)
 }
 
 // Loads again unless the file that is awaited is plainly still open.
-static void content_look_again(struct content *content, uint64_t now)
+static void content_look_again(struct content *content, int64_t now)
 {
     bool open = *content->waiting && (writer_probe(content->waiting) == WRITER_PRESENT ||
                                       watch_find_open(content->watch));
@@ -140,7 +138,7 @@ void content_decide(struct content *content)
 {
     if (!content->has_target)
         return;
-    uint64_t now = content_now();
+    int64_t now = clock_now();
     content->notice_at = 0;
     content_update_notices(content, now);
     if (time_has_come(content->look_at, now))
@@ -150,12 +148,12 @@ void content_decide(struct content *content)
     if (content_wants_fallback(content, now))
         content_start_fallback(content, now);
 
-    const uint64_t times[] = {content->load_at, content->look_at, content->notice_at,
-                              content->shown ? 0 : content->impatient_at};
-    uint64_t next = UINT64_MAX;
+    const int64_t times[] = {content->load_at, content->look_at, content->notice_at,
+                             content->shown ? 0 : content->impatient_at};
+    int64_t next = NEVER;
     for (size_t i = 0; i < LENGTH(times); i++)
         next = times[i] > now && times[i] < next ? times[i] : next;
-    sd_event_source_set_time(content->timer, next);
+    sd_event_source_set_time(content->timer, (uint64_t)(next / MICROSECOND) + 1);
     sd_event_source_set_enabled(content->timer, SD_EVENT_ONESHOT);
 
     if (content->settled && !content_is_busy(content)) {

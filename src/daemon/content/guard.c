@@ -5,9 +5,9 @@
 #include <string.h>
 #include <sys/file.h>
 #include <systemd/sd-id128.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/log.h"
@@ -23,7 +23,7 @@ struct tally {
     sd_id128_t boot;
     struct suspect suspects[4]; // the latest first
     uint64_t blamed;            // whether the first suspect is running
-    uint64_t since;             // seconds after boot
+    int64_t since;
 };
 
 struct guard {
@@ -31,13 +31,6 @@ struct guard {
     int fd;
     struct tally tally;
 };
-
-static uint64_t clock_read_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec;
-}
 
 // The release is in the name, because the next one may well draw the scene.
 static char *mark_path(char path[PATH_MAX], const char *folder, struct hash revision)
@@ -58,7 +51,7 @@ static void guard_count_death(struct guard *guard)
     struct tally *tally = &guard->tally;
     struct suspect *suspect = &tally->suspects[0];
     tally->blamed = false;
-    if (clock_read_seconds() - tally->since > GUARD_LIFE_SECONDS)
+    if (clock_now() - tally->since > GUARD_LIFE_SECONDS * SECOND)
         suspect->deaths = 0;
     if (++suspect->deaths < GUARD_DEATHS)
         return;
@@ -116,7 +109,7 @@ void guard_blame(struct guard *guard, struct hash revision)
     if (tally->blamed && hash_equal(tally->suspects[0].revision, revision))
         return;
     tally->blamed = !hash_equal(revision, (struct hash){0});
-    tally->since = clock_read_seconds();
+    tally->since = clock_now();
     if (tally->blamed) {
         struct suspect suspect = {revision, 0};
         size_t place = 0;

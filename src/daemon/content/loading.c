@@ -6,19 +6,12 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/helper.h"
 #include "daemon/content/cache.h"
-
-static int64_t clock_read_ms(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
 
 // Keeps the first of the loader's messages until it ends. Returns 0, ETIMEDOUT or ECANCELED.
 static int loading_listen(struct loading *loading, int messages_fd, int list_fd)
@@ -30,9 +23,9 @@ static int loading_listen(struct loading *loading, int messages_fd, int list_fd)
         struct stat status;
         if (fstat(list_fd, &status) == 0 && status.st_size != listed) {
             listed = status.st_size;
-            deadline = clock_read_ms() + loading->patience_ms;
+            deadline = clock_now() + loading->patience_ms * MILLISECOND;
         }
-        if (clock_read_ms() >= deadline)
+        if (clock_now() >= deadline)
             return ETIMEDOUT;
         struct pollfd fds[] = {{loading->cancel_fd, POLLIN, 0}, {messages_fd, POLLIN, 0}};
         if (poll(fds, 2, (int)(loading->patience_ms / 16)) <= 0)

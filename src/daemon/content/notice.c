@@ -9,6 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/source_list.h"
@@ -77,18 +78,18 @@ void notice_minute_init(struct notice_minute *minute, const char *runtime)
 }
 
 void notice_minute_shown(struct notice_minute *minute, const char *runtime, bool with_notice,
-                         uint64_t now)
+                         int64_t now)
 {
     if (minute->over || minute->used)
         return;
     with_notice = with_notice && notice_card_was_edited(runtime);
     if (with_notice || !minute->end)
-        minute->end = now + NOTICE_CARD_SECONDS * UINT64_C(1000000);
+        minute->end = now + NOTICE_CARD_SECONDS * SECOND;
     if (with_notice)
         minute_use(minute, runtime);
 }
 
-bool notice_minute_is_open(struct notice_minute *minute, const char *runtime, uint64_t now)
+bool notice_minute_is_open(struct notice_minute *minute, const char *runtime, int64_t now)
 {
     if (!minute->over && minute->end && now >= minute->end) {
         minute->over = true;

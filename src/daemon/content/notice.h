@@ -16,11 +16,11 @@ void notice_read_problems(const char *runtime, char text[NOTICE_SIZE]);
 // Whether the card was edited before this boot.
 bool notice_card_was_edited(const char *runtime);
 
-// The minute in which problems are shown after the card was edited. Times are in microseconds.
+// The minute in which problems are shown after the card was edited.
 struct notice_minute {
     bool over;
-    bool used;    // something has been shown in it
-    uint64_t end; // 0 until the first scene is up
+    bool used;   // something has been shown in it
+    int64_t end; // 0 until the first scene is up
 };
 
 // It is over from the start where no notices folder exists, or it has been used in this boot.
@@ -28,8 +28,8 @@ void notice_minute_init(struct notice_minute *minute, const char *runtime);
 
 // Says that a scene is up. The minute starts again with the first that carries a notice.
 void notice_minute_shown(struct notice_minute *minute, const char *runtime, bool with_notice,
-                         uint64_t now);
-bool notice_minute_is_open(struct notice_minute *minute, const char *runtime, uint64_t now);
+                         int64_t now);
+bool notice_minute_is_open(struct notice_minute *minute, const char *runtime, int64_t now);
 
 // A caption for the caller to free, or NULL for none. `contact` adds the host's name and addresses.
 // `error` and `problems` may be empty.

@@ -2,6 +2,7 @@
 // works out what follows from them.
 #pragma once
 
+#include "base/clock.h"
 #include "daemon/content/content.h"
 #include "daemon/content/keeper.h"
 #include "daemon/content/notice.h"
@@ -30,12 +31,12 @@ struct content {
     struct edition *shown, *offered;
     struct refusals refusals;
 
-    // Times are of the monotonic clock, in microseconds, and 0 stands for never.
-    uint64_t load_at;       // when to load the config
-    uint64_t look_at;       // when to look again at files that inotify does not cover
-    uint64_t wait_step;     // how long the last wait for a writer was
-    uint64_t impatient_at;  // when a slow first load gets something shown in the meantime
-    uint64_t notice_at;     // when to look at addresses and problems again
+    // In these times, 0 stands for never.
+    int64_t load_at;        // when to load the config
+    int64_t look_at;        // when to look again at files that inotify does not cover
+    int64_t wait_step;      // how long the last wait for a writer was
+    int64_t impatient_at;   // when a slow first load gets something shown in the meantime
+    int64_t notice_at;      // when to look at addresses and problems again
     bool started;           // the config has been loaded before
     bool forced, uncached;  // asked of the next load
     char waiting[PATH_MAX]; // a file that is being written
@@ -50,8 +51,6 @@ struct content {
     struct notice_minute minute;
     char *notices[EDITION_BUILT_IN + 1]; // what an edition of each origin should carry
 };
-
-uint64_t content_now(void);
 
 // Has content_decide called on the loop's next turn.
 void content_wake(struct content *content);

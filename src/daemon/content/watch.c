@@ -8,6 +8,7 @@
 #include <sys/inotify.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/log.h"
 #include "base/source_list.h"
@@ -15,8 +16,8 @@
 enum {
     MARK_LIMIT = 512,
     // An editor that saves by deleting or renaming the old file has the new one there in a moment.
-    DELAY_WRITTEN = 2000,
-    DELAY_REMOVED = 300000,
+    DELAY_WRITTEN = 2 * MILLISECOND,
+    DELAY_REMOVED = 300 * MILLISECOND,
     READS_AT_ONCE = 16,
 };
 
@@ -32,7 +33,7 @@ struct mark {
 struct watch {
     int fd, mounts_fd;
     sd_event_source *source, *mounts_source;
-    void (*changed)(void *data, uint64_t delay);
+    void (*changed)(void *data, int64_t delay);
     void *data;
     struct trail trail;
     bool noting, overflowed;
@@ -155,7 +156,7 @@ static int watch_on_ready(sd_event_source *source, int fd, uint32_t events, void
     return 0;
 }
 
-struct watch *watch_create(sd_event *loop, void (*changed)(void *data, uint64_t delay), void *data,
+struct watch *watch_create(sd_event *loop, void (*changed)(void *data, int64_t delay), void *data,
                            struct error *error)
 {
     struct watch *watch = calloc(1, sizeof *watch);

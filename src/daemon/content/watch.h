@@ -6,8 +6,8 @@
 #include "base/error.h"
 #include "daemon/content/trail.h"
 
-// `changed` says how long to wait for the rest of the change, in microseconds.
-struct watch *watch_create(sd_event *loop, void (*changed)(void *data, uint64_t delay), void *data,
+// `changed` says how long to wait for the rest of the change.
+struct watch *watch_create(sd_event *loop, void (*changed)(void *data, int64_t delay), void *data,
                            struct error *error);
 void watch_destroy(struct watch *watch);
 
