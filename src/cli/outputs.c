@@ -2,7 +2,6 @@
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
-#include <xf86drm.h>
 
 #include "cli/cli.h"
 #include "kms/connector.h"
@@ -37,14 +36,13 @@ static bool card_print(const char *path, struct error *error)
     // A card with no KMS at all refuses the question, and gives an empty list.
     struct kms_connectors list;
     kms_connectors_probe(&list, fd, error);
-    drmVersion *driver = drmGetVersion(fd);
+    char driver[64];
+    kms_node_name_driver(fd, driver, sizeof driver);
     close(fd);
 
-    printf("%s: %s%s\n", path, driver ? driver->name : "unknown driver",
-           list.count ? "" : ", no connectors");
+    printf("%s: %s%s\n", path, driver, list.count ? "" : ", no connectors");
     for (size_t i = 0; i < list.count; i++)
         connector_print(&list.items[i]);
-    drmFreeVersion(driver);
     kms_connectors_finish(&list);
     return true;
 }

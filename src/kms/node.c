@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/netlink.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -50,6 +51,13 @@ size_t kms_nodes_count_gpus(void)
         count += access(found.gl_pathv[i], R_OK | W_OK) == 0;
     globfree(&found);
     return count;
+}
+
+void kms_node_name_driver(int fd, char *name, size_t size)
+{
+    drmVersion *driver = drmGetVersion(fd);
+    snprintf(name, size, "%s", driver ? driver->name : "unknown driver");
+    drmFreeVersion(driver);
 }
 
 int kms_hotplug_open(struct error *error)

@@ -17,6 +17,8 @@ size_t kms_nodes_count_gpus(void);
 // Returns a descriptor that never blocks, or -1 and an error that says what to do.
 int kms_node_open(const char *path, struct error *error);
 
+void kms_node_name_driver(int fd, char *name, size_t size);
+
 // Returns a descriptor that becomes readable when any device changes, or -1.
 int kms_hotplug_open(struct error *error);
 
