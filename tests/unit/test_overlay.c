@@ -6,26 +6,18 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <cmocka.h>
 
-#include "base/file.h"
 #include "base/memory.h"
 #include "load/build.h"
 #include "load/picture/picture.h"
+#include "loading.h"
 
 #define CUBE "[object]\nshape = cube\n"
 
 static const struct show_target one_screen = {{{1280, 720}}, 1, 2048, 64};
-
-static int file_make(const void *data, size_t size)
-{
-    int fd = memfd_create("file", 0);
-    assert_true(file_write_all(fd, data, size));
-    return fd;
-}
 
 static void *png_make(uint32_t width, uint32_t height, const void *pixels, size_t *size)
 {
@@ -46,7 +38,8 @@ static int logo_make(void)
             memcpy(pixels[y][x], (uint8_t[]){x, y, 0, 255}, 4);
     size_t size;
     void *data = png_make(100, 50, pixels, &size);
-    int fd = file_make(data, size);
+    char path[32];
+    int fd = memory_file(data, size, path);
     free(data);
     return fd;
 }
@@ -56,14 +49,13 @@ static struct show *show_make(const char *format, struct show_target target, con
 {
     int logo = logo_make();
     char *text = memory_format(format, logo);
-    int config = file_make(text, strlen(text)), fd = file_make("", 0);
-    char *path = memory_format("/proc/self/fd/%d", config);
+    char path[32];
+    int fd = memory_file("", 0, path), config = memory_file(text, strlen(text), path);
     struct build_options options = {.request = {path, target, notice, NULL}, .sources_fd = -1};
     assert_true(build_show(&options, fd));
     struct error error;
     struct show *show = show_open(fd, &error);
     assert_non_null(show);
-    free(path);
     free(text);
     close(fd);
     close(config);
@@ -167,7 +159,8 @@ static void test_mipmaps_average_light_by_alpha_and_data_plainly(void **state)
     };
     size_t size;
     void *data = png_make(4, 1, pixels, &size);
-    int fd = file_make("", 0);
+    char path[32];
+    int fd = memory_file("", 0, path);
     struct load load = {show_writer_create(fd), one_screen, NULL, textures_create()};
     const struct texture_file files[] = {
         {data, size, 4, false},
