@@ -14,6 +14,8 @@ static const struct command {
     const char *arguments;
     const char *summary;
 } commands[] = {
+    {"run", cli_run, "[FILE] [--device PATH] [--frames N]",
+     "Show FILE on every connected screen, and follow its changes."},
     {"check", cli_check, "FILE", "Report every error in FILE, and what it will cost to show."},
     {"outputs", cli_outputs, "", "List the display devices, their connectors and their modes."},
     {"render", cli_render, "[FILE] -o OUT.png [--size WxH] [--time SECONDS] [--display NAME]",
