@@ -26,8 +26,11 @@ bool cli_parse_count(const char *option, const char *text, uint64_t *count);
 // Takes what getopt left: one FILE, or none, which gives NULL. It logs what is wrong with more.
 bool cli_take_file(int argc, char **argv, const char **path);
 
+int cli_apply(int argc, char **argv);
 int cli_bench(int argc, char **argv);
 int cli_check(int argc, char **argv);
 int cli_outputs(int argc, char **argv);
 int cli_render(int argc, char **argv);
 int cli_run(int argc, char **argv);
+int cli_screenshot(int argc, char **argv);
+int cli_status(int argc, char **argv);

@@ -22,6 +22,11 @@ static const struct command {
      "Draw what a viewer would see, with no display."},
     {"bench", cli_bench, "[FILE] [--size WxH] [--frames N] [--json]",
      "Draw frames off screen, and report what they cost."},
+    {"status", cli_status, "[--json | --prometheus]", "Ask the daemon how it is."},
+    {"screenshot", cli_screenshot, "-o OUT.png [--output NAME]",
+     "Save what is on the screen now; -o - writes to standard output."},
+    {"apply", cli_apply, "FILE [--confined]",
+     "Install FILE and the files that it names, and wait until it is shown or refused."},
 };
 
 static void command_describe(const struct command *command, FILE *stream)

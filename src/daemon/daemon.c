@@ -66,6 +66,12 @@ static void daemon_describe(void *data, struct display_status *status)
 {
     const struct daemon *daemon = data;
     report_describe(&daemon->displays, daemon->programme.show, status);
+    const struct gpu_info *prover = &daemon->programme.prover;
+    status->software = status->output_count ? status->outputs[0].software : prover->software;
+    if (status->output_count)
+        status->renderer = status->outputs[0].renderer;
+    else
+        status->renderer = *prover->renderer ? prover->renderer : NULL;
 }
 
 // Before anything starts a thread, which would otherwise take the signals itself.

@@ -108,6 +108,7 @@ static bool programme_provide_gpu(struct programme *programme, struct error *err
     bool needed = programme->offer && !real;
     if (headless && !needed) {
         struct card *card = *headless;
+        programme->prover = *gpu_get_info(card->gpu);
         *headless = card->next;
         card_destroy(card);
     }

@@ -21,6 +21,7 @@ struct programme {
     int64_t resume_at;  // the end of a pause in the work on the offer
     int64_t restock_at; // likewise, on the show
     unsigned failures;
+    struct gpu_info prover; // the GPU that last drew while no screen was on
 };
 
 void programme_init(struct programme *programme, struct content *content, struct displays *displays,

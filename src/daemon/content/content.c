@@ -48,9 +48,23 @@ void content_condemn(struct content *content, struct hash revision, const char *
     content->judged = revision;
 }
 
+const struct edition *content_front(const struct content *content)
+{
+    return content->offered ? content->offered : content->shown;
+}
+
+void content_hand_over(struct content *content, struct show *show)
+{
+    content->restore = false;
+    // A refusal lets go of the show.
+    show_hold(show);
+    content->listener.offer(content->listener.data, show);
+    show_release(show);
+}
+
 static void content_blame(struct content *content)
 {
-    const struct edition *edition = content->offered ? content->offered : content->shown;
+    const struct edition *edition = content_front(content);
     guard_blame(content->site.guard, edition ? edition->revision : (struct hash){0});
 }
 
@@ -99,10 +113,7 @@ static void content_offer(struct content *content, struct edition *edition)
     keeper_discard(content->keeper, content->offered);
     content->offered = edition;
     content_blame(content);
-    // The answer may come at once, and a refusal lets go of the show.
-    struct show *show = show_hold(edition->show);
-    content->listener.offer(content->listener.data, show);
-    show_release(show);
+    content_hand_over(content, edition->show);
 }
 
 static void content_await(struct content *content, const char *path)
@@ -156,9 +167,10 @@ static void content_on_fallback(void *data, void *job)
     struct content *content = data;
     struct edition *edition = job;
     content_wake(content);
-    const struct edition *shown = content->shown;
-    bool overtaken = content->offered || edition->messages.code == ECANCELED ||
-                     (shown && !hash_equal(shown->revision, edition->only));
+    const struct edition *shown = content_front(content);
+    bool overtaken = edition->messages.code == ECANCELED ||
+                     (shown && (!hash_equal(shown->revision, edition->only) ||
+                                (content->verdict == VERDICT_GOOD && !*content->waiting)));
     bool hopeless = !shown && content->listener.fail && edition->origin == EDITION_BUILT_IN &&
                     *content->error.text;
     if (!overtaken && !hopeless && edition->outcome == EDITION_MADE) {
@@ -296,6 +308,7 @@ void content_refuse(struct content *content, const struct show *show, const stru
     if (!edition_has_show(edition, show))
         return;
     *place = NULL;
+    content->restore = content->shown != NULL;
     if (edition->origin == EDITION_CONFIG && hash_equal(content->judged, edition->revision))
         content_condemn(content, edition->revision, reason->text);
     else

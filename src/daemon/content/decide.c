@@ -87,10 +87,11 @@ static void content_start_config(struct content *content, int64_t now)
 
 static bool content_wants_fallback(const struct content *content, int64_t now)
 {
-    const struct edition *shown = content->shown;
+    const struct edition *shown = content_front(content);
     // Last good is read only once all that was to be stored is there.
-    if (content->fallback_tried || content->fallback_task.running || content->offered ||
-        keeper_is_busy(content->keeper))
+    if (content->fallback_tried || content->fallback_task.running ||
+        keeper_is_busy(content->keeper) ||
+        (content->offered && content->offered->origin == EDITION_CONFIG))
         return false;
     if (!shown)
         return content->verdict == VERDICT_BAD || time_has_come(content->impatient_at, now);
@@ -103,7 +104,7 @@ static bool content_wants_fallback(const struct content *content, int64_t now)
 
 static void content_start_fallback(struct content *content, int64_t now)
 {
-    const struct edition *shown = content->shown;
+    const struct edition *shown = content_front(content);
     struct edition *edition =
         content_ask(content, shown && shown->list.count ? EDITION_LAST_GOOD : EDITION_BUILT_IN);
     if (edition && shown)
@@ -140,6 +141,8 @@ void content_decide(struct content *content)
         return;
     int64_t now = clock_now();
     content->notice_at = 0;
+    if (content->restore && content->shown)
+        content_hand_over(content, content->shown->show);
     content_update_notices(content, now);
     if (time_has_come(content->look_at, now))
         content_look_again(content, now);

@@ -48,9 +48,16 @@ struct content {
 
     bool fallback_tried; // since the last change that could alter what comes of it
     bool had_good;
+    bool restore; // an offer was refused, perhaps only after it had taken the screens
     struct notice_minute minute;
     char *notices[EDITION_BUILT_IN + 1]; // what an edition of each origin should carry
 };
+
+// The edition on offer, else the one that is shown, else NULL.
+const struct edition *content_front(const struct content *content);
+
+// Gives the show to the listener, whose answer may come at once.
+void content_hand_over(struct content *content, struct show *show);
 
 // Has content_decide called on the loop's next turn.
 void content_wake(struct content *content);
