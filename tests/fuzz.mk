@@ -18,12 +18,14 @@ fuzz:
 $(FUZZERS): %: %.o $(BUILD)/unit.a
 	@$(LINK) -fsanitize=fuzzer $^ $(call libraries,$(UNIT_PACKAGES))
 
-# New inputs, and any that fail, stay under $(BUILD).
+# New inputs, any that fail, and the log stay under $(BUILD).
 $(FUZZERS:=.result): $(BUILD)/tests/fuzz/fuzz_%.result: $(BUILD)/tests/fuzz/fuzz_%
 	@mkdir -p $(BUILD)/corpus/$*
-	UBSAN_OPTIONS=print_stacktrace=1 $< -max_total_time=$(FUZZ_SECONDS) -timeout=60 -close_fd_mask=3 \
-		-verbosity=0 -print_final_stats=1 -artifact_prefix=$(BUILD)/$*- \
-		$(addprefix -dict=,$(wildcard tests/fuzz/$*.dict)) $(BUILD)/corpus/$* tests/fuzz/corpus/$*
+	@echo "Fuzzing $* for $(FUZZ_SECONDS) seconds"
+	@UBSAN_OPTIONS=print_stacktrace=1 $< -max_total_time=$(FUZZ_SECONDS) -timeout=60 -close_fd_mask=3 \
+		-artifact_prefix=$(BUILD)/$*- $(addprefix -dict=,$(wildcard tests/fuzz/$*.dict)) \
+		$(BUILD)/corpus/$* tests/fuzz/corpus/$* 2>$(BUILD)/$*.log || { tail -60 $(BUILD)/$*.log; exit 1; }
+	@echo "$*: no fault. $$(tail -1 $(BUILD)/$*.log)"
 
 $(REPLAYERS): $(BUILD)/tests/fuzz/replay_%: $(BUILD)/tests/fuzz/replay.o \
 		$(BUILD)/tests/fuzz/fuzz_%.o $(BUILD)/unit.a

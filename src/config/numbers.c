@@ -1,6 +1,7 @@
 #include "config/numbers.h"
 
 #include <ctype.h>
+#include <float.h>
 #include <locale.h>
 #include <math.h>
 #include <stdlib.h>
@@ -8,25 +9,42 @@
 
 #include "config/settings.h"
 
+// Up to 15 digits and their power of ten are exact as doubles, so one division rounds rightly. That
+// covers nearly every number of a large mesh, at several times the speed of strtod.
+static const char *read_digits(const char *start, double *number)
+{
+    uint64_t digits = 0;
+    double divisor = 1;
+    const char *at = start;
+    for (; *at >= '0' && *at <= '9'; at++)
+        digits = 10 * digits + (uint64_t)(*at - '0');
+    if (*at == '.')
+        for (at++; *at >= '0' && *at <= '9'; at++) {
+            digits = 10 * digits + (uint64_t)(*at - '0');
+            divisor *= 10;
+        }
+    if (at - start <= DBL_DIG && *at != 'e' && *at != 'E') {
+        *number = (double)digits / divisor;
+        return at;
+    }
+    char *end = NULL;
+    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
+    *number = strtod_l(start, &end, plain);
+    freelocale(plain);
+    return end;
+}
+
 bool number_take(struct span *span, double *number)
 {
     struct span rest = *span;
-    bool negative = span_take(&rest, "-") || span_take(&rest, "−");
-    if (!negative)
-        span_take(&rest, "+");
-    // strtod would also take "inf", "nan" and hexadecimal.
-    const char *digit = rest.start + (*rest.start == '.');
+    bool negative = false;
+    if (rest.start < rest.end && !isdigit((unsigned char)*rest.start) && !span_take(&rest, "+"))
+        negative = span_take(&rest, "-") || span_take(&rest, "−");
+    const char *digit = rest.start + (rest.start < rest.end && *rest.start == '.');
     if (digit >= rest.end || !isdigit((unsigned char)*digit))
         return false;
-    char *end = (char *)digit + 1;
-    *number = 0;
-    if (!span_take(&(struct span){rest.start, rest.end}, "0x")) {
-        locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
-        *number = strtod_l(rest.start, &end, plain);
-        freelocale(plain);
-    }
+    span->start = read_digits(rest.start, number);
     *number = negative ? 0 - *number : *number;
-    span->start = end < span->end ? end : span->end;
     return true;
 }
 
