@@ -21,9 +21,9 @@ _Noreturn void memory_fail(void);
     }
 
 // Appends `n` zeroed items and gives a pointer to the first.
-#define array_extend(array, n)                                                      \
-    ((typeof((array)->items))array_extend_untyped(&(array)->items, &(array)->count, \
-                                                  &(array)->capacity, sizeof *(array)->items, n))
+#define array_extend(array, n)                     \
+    ((typeof((array)->items))array_extend_untyped( \
+        &(array)->items, &(array)->count, &(array)->capacity, sizeof(typeof(*(array)->items)), n))
 #define array_add(array) array_extend(array, 1)
 
 __attribute__((returns_nonnull)) void *

@@ -86,9 +86,7 @@ static bool color_take(struct span *rest, struct span *word, float color[4])
         struct span digits = *word = span_take_word(rest, ",");
         good = span_take(&digits, "#") ? parse_hex(digits, color) : parse_name(*word, color);
     }
-    span_skip_spaces(rest);
-    span_take(rest, ",");
-    span_skip_spaces(rest);
+    span_skip_separator(rest);
     return good;
 }
 

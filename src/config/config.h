@@ -141,7 +141,7 @@ struct config_text {
     struct section section;
     struct setting_text text, font;
     struct setting_color color, background;
-    struct setting_whole anchor, align; // `align` counts like an anchor's column
+    struct setting_whole anchor, align;        // `align` counts like an anchor's column
     struct setting_number size, width, margin; // percentages
 };
 

@@ -121,9 +121,7 @@ static bool take_periods(struct hours_reader *reader)
         waiting = times ? NULL : reader->rest.start;
         if (!(times ? take_times(reader, days) : take_days(reader, &days)))
             return false;
-        span_skip_spaces(&reader->rest);
-        span_take(&reader->rest, ",");
-        span_skip_spaces(&reader->rest);
+        span_skip_separator(&reader->rest);
     }
     return !waiting || value_fail(reader->value, waiting,
                                   "the last days have no times after them, as in Sat 10:00-14:00");

@@ -52,15 +52,15 @@ static bool is_comment_mark(char character)
 // Cuts a trimmed text at a mark that has a space, or nothing, on both sides.
 static struct span without_comment(struct span text)
 {
-    bool spaced = true;
-    for (struct span rest = {span_after_quoted(text), text.end}; rest.start < rest.end;) {
-        struct span after = {rest.start + 1, rest.end};
-        if (spaced && is_comment_mark(*rest.start) &&
-            (after.start == after.end || span_space(after)))
-            return span_trim((struct span){text.start, rest.start});
-        size_t space = span_space(rest);
-        spaced = space > 0;
-        rest.start += spaced ? space : 1;
+    if (!memchr(text.start, ';', span_length(text)) && !memchr(text.start, '#', span_length(text)))
+        return text;
+    for (const char *at = span_after_quoted(text); at < text.end; at++) {
+        if (!is_comment_mark(*at))
+            continue;
+        struct span before = span_trim((struct span){text.start, at});
+        bool spaced = at == text.start || before.end < at;
+        if (spaced && (at + 1 == text.end || span_space((struct span){at + 1, text.end})))
+            return before;
     }
     return text;
 }

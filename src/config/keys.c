@@ -74,9 +74,7 @@ static bool value_layout(const struct value *value, void *setting)
                               SPAN_SHOWN(word));
         layout->offsets[words[i].part] = layout->stride;
         layout->stride += layout->widths[words[i].part] = words[i].width;
-        span_skip_spaces(&rest);
-        span_take(&rest, ",");
-        span_skip_spaces(&rest);
+        span_skip_separator(&rest);
     }
     return true;
 }

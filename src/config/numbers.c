@@ -110,9 +110,7 @@ static bool read_list(const struct value *value, bool whole, struct setting_numb
         *array_add(&list) = (float)number;
 
         const char *gap = rest.start;
-        span_skip_spaces(&rest);
-        bool comma = span_take(&rest, ",");
-        span_skip_spaces(&rest);
+        bool comma = span_skip_separator(&rest);
         if (memchr(gap, '\n', (size_t)(rest.start - gap))) {
             tight = NULL;
             spaced = false;
@@ -199,9 +197,7 @@ static bool read_one(const struct value *value, bool whole, double *number)
     struct span rest = span_of(value->text);
     if (!take_item(value, &rest, whole, number))
         return false;
-    span_skip_spaces(&rest);
-    span_take(&rest, ",");
-    span_skip_spaces(&rest);
+    span_skip_separator(&rest);
     return rest.start == rest.end || refuse_word(value, rest, "expected after its one number");
 }
 

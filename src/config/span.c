@@ -14,16 +14,9 @@ enum {
     SHOWN_LIMIT = 48,
 };
 
-#define NO_BREAK_SPACE "\xc2\xa0"
-
 struct span span_of(const char *text)
 {
     return (struct span){text, text + strlen(text)};
-}
-
-size_t span_length(struct span span)
-{
-    return (size_t)(span.end - span.start);
 }
 
 int span_shown_length(struct span span)
@@ -41,19 +34,13 @@ char *span_copy(struct span span)
     return memcpy(memory_allocate(span_length(span) + 1, 1), span.start, span_length(span));
 }
 
-size_t span_space(struct span span)
+bool span_skip_separator(struct span *span)
 {
-    if (span.start == span.end)
-        return 0;
-    if (*span.start == ' ' || *span.start == '\t' || *span.start == '\n' || *span.start == '\f')
-        return 1;
-    return span_length(span) >= 2 && memcmp(span.start, NO_BREAK_SPACE, 2) == 0 ? 2 : 0;
-}
-
-void span_skip_spaces(struct span *span)
-{
-    for (size_t space; (space = span_space(*span)) > 0;)
-        span->start += space;
+    span_skip_spaces(span);
+    bool comma = span->start < span->end && *span->start == ',';
+    span->start += comma;
+    span_skip_spaces(span);
+    return comma;
 }
 
 struct span span_trim(struct span span)
@@ -159,7 +146,7 @@ bool span_is_utf8(struct span span)
 // Letters added, dropped, changed or swapped with a neighbour. Both words are short.
 static size_t edit_distance(struct span typed, struct span word)
 {
-    size_t table[SHOWN_LIMIT + 1][SHOWN_LIMIT + 1];
+    uint8_t table[SHOWN_LIMIT + 1][SHOWN_LIMIT + 1] = {0};
     const char *a = typed.start;
     const char *b = word.start;
     size_t last = 0;
@@ -167,13 +154,13 @@ static size_t edit_distance(struct span typed, struct span word)
         for (size_t j = 0; j <= span_length(word); j++) {
             last = MAX(i, j);
             if (i > 0 && j > 0) {
-                last = table[i - 1][j - 1] + (lower(a[i - 1]) != lower(b[j - 1]));
-                last = MIN(last, MIN(table[i - 1][j], table[i][j - 1]) + 1);
+                last = table[i - 1][j - 1] + (lower(a[i - 1]) != lower(b[j - 1]) ? 1U : 0U);
+                last = MIN(last, MIN(table[i - 1][j], table[i][j - 1]) + 1U);
             }
             if (i > 1 && j > 1 && lower(a[i - 1]) == lower(b[j - 2]) &&
                 lower(a[i - 2]) == lower(b[j - 1]))
-                last = MIN(last, table[i - 2][j - 2] + 1);
-            table[i][j] = last;
+                last = MIN(last, table[i - 2][j - 2] + 1U);
+            table[i][j] = (uint8_t)last;
         }
     return last;
 }

@@ -12,13 +12,33 @@ struct span {
 #define SPAN_SHOWN(span) span_shown_length(span), (span).start
 
 struct span span_of(const char *text);
-size_t span_length(struct span span);
 int span_shown_length(struct span span);
 char *span_copy(struct span span);
 
+static inline size_t span_length(struct span span)
+{
+    return (size_t)(span.end - span.start);
+}
+
 // The bytes in the space, tab, line feed or no-break space that a span starts with, or 0.
-size_t span_space(struct span span);
-void span_skip_spaces(struct span *span);
+static inline size_t span_space(struct span span)
+{
+    if (span.start == span.end)
+        return 0;
+    if (*span.start == ' ' || *span.start == '\t' || *span.start == '\n' || *span.start == '\f')
+        return 1;
+    return span_length(span) >= 2 && span.start[0] == '\xc2' && span.start[1] == '\xa0' ? 2 : 0;
+}
+
+static inline void span_skip_spaces(struct span *span)
+{
+    for (size_t space; (space = span_space(*span)) > 0;)
+        span->start += space;
+}
+
+// Moves past spaces and at most one comma, and says whether there was a comma.
+bool span_skip_separator(struct span *span);
+
 struct span span_trim(struct span span);
 
 // Drops one pair of straight or curly quotes.

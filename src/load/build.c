@@ -53,7 +53,7 @@ static void add_scenes(struct build *build)
         overlays_create(&build->load, build->options->request.notice, &build->report);
     for (size_t i = 0; i < config->scenes.count; i++) {
         if (build->options->progress)
-            build->options->progress(i, config->scenes.count);
+            progress_begin_scene(build->options->progress, i, config->scenes.count);
         struct show_scene record;
         scene_build(&record, config->scenes.items[i], &build->load, geometries, &build->report);
         record.layouts = overlays_add_scene(overlays, config->scenes.items[i]);

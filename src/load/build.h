@@ -1,6 +1,7 @@
 // From a config, a model file or a folder to a whole show.
 #pragma once
 
+#include "load/progress.h"
 #include "show/request.h"
 
 struct build_options {
@@ -8,8 +9,7 @@ struct build_options {
     int sources_fd; // or -1
     bool confined;  // to the config's folder
     bool thorough;  // go on after errors in the config, to find those in the files that it names
-    // Called before each scene is loaded, if not NULL.
-    void (*progress)(size_t done, size_t total);
+    struct progress *progress; // told of each scene before it is loaded; may be NULL
 };
 
 // Writes the show to `fd`, an empty file that can seek. Errors and warnings are logged.

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "base/log.h"
@@ -17,7 +16,6 @@
 enum {
     EXIT_USAGE = 2,
     CHECK_MAX_TEXTURE = 4096,
-    PROGRESS_AFTER_SECONDS = 2,
 };
 
 static int usage(void)
@@ -91,28 +89,12 @@ static bool parse_options(int argc, char **argv, struct build_options *options)
     return argc - optind <= 1;
 }
 
-static void renew_time(size_t done, size_t total)
-{
-    (void)done;
-    (void)total;
-    sandbox_renew_time();
-}
-
-static void print_progress(size_t done, size_t total)
-{
-    renew_time(done, total);
-    if (total > 1 && clock() > PROGRESS_AFTER_SECONDS * CLOCKS_PER_SEC) {
-        printf("loading scene %zu of %zu\n", done + 1, total);
-        fflush(stdout);
-    }
-}
-
 static int run_show(struct build_options *options)
 {
     struct error error = {0};
     if (!sandbox_enter(SHOW_SOURCES_FD, &error))
         return fail(&error);
-    options->progress = renew_time;
+    options->progress = &(struct progress){0};
     return build_show(options, STDOUT_FILENO) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
@@ -127,8 +109,11 @@ static int run_check(struct build_options *options)
     if (!sandbox_enter(fd > SHOW_SOURCES_FD ? fd : SHOW_SOURCES_FD, &error))
         return fail(&error);
     options->thorough = true;
-    options->progress = print_progress;
-    if (!build_show(options, fd))
+    options->progress = &(struct progress){0};
+    progress_start_printing(options->progress);
+    bool built = build_show(options, fd);
+    progress_stop_printing(options->progress);
+    if (!built)
         return EXIT_FAILURE;
 
     struct show *show = show_open(fd, &error);

@@ -70,7 +70,7 @@ void mesh_make_list(struct mesh *mesh)
         // Every other triangle of a strip is turned round, so that all face the same way.
         uint32_t odd = mesh->primitive == SHOW_TRIANGLE_STRIP ? i % 2 : 0;
         *next++ = old[mesh->primitive == SHOW_TRIANGLE_FAN ? 0 : i + odd];
-        *next++ = old[(i + 1 - odd) % mesh->index_count];
+        *next++ = old[i + 1 < mesh->index_count ? i + 1 - odd : 0];
         if (each == 3)
             *next++ = old[i + 2];
     }

@@ -83,7 +83,7 @@ void place_object(struct show_object *record, const struct config_object *object
     record->outline = geometry->outline_blob;
 
     const float *axis = object->spin_axis.value;
-    double length = hypot(hypot(axis[0], axis[1]), axis[2]);
+    double length = hypot(hypot((double)axis[0], (double)axis[1]), (double)axis[2]);
     for (int i = 0; i < 3; i++) {
         record->spin_axis[i] = (float)(axis[i] / length);
         record->position[i] = object->position.value[i];
