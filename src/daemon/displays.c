@@ -228,7 +228,8 @@ int64_t displays_step(struct displays *displays, int64_t now)
     if (displays_drop_lost(displays)) {
         // systemd needs a moment to let go of its copy.
         displays->scan_at = now + 100 * MILLISECOND;
-        error_set(&displays->problem, "the display device has gone, or another program has it");
+        if (!displays->output_count)
+            error_set(&displays->problem, "the display device has gone, or another program has it");
     }
     return displays->scan_at;
 }

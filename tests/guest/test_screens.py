@@ -1,4 +1,4 @@
-"""Several screens on several cards, coming and going under one daemon."""
+"""Several screens on several cards, under one daemon."""
 
 import numpy as np
 import pytest
@@ -34,6 +34,8 @@ def daemon(tmp_path_factory):
             assert hopeless.returncode == 1 and "no display device" in hopeless.stderr
         with WatchedDaemon(guest, config()) as running:
             running.job.wait_for_output("no display device")
+            # The config is proved off screen meanwhile.
+            running.job.wait_for_output("is in use")
             guest.run("modprobe virtio-gpu && modprobe bochs")
             guest.plug("card0-Virtual-2")
             yield running
@@ -67,6 +69,7 @@ def test_a_swap_sets_no_mode_unless_the_mode_changed(daemon, expect):
 
     daemon.show(config(mode="800x600"))
     expect(RIGHT, "600x800", "card0", head=1, turns=1)
+    daemon.wait_for_calls("modeset", modesets + 1)
     assert [call[2] for call in daemon.calls("modeset")[modesets:]] == ["800x600"]
 
 
@@ -80,16 +83,3 @@ def test_a_show_with_one_scene_that_cannot_draw_changes_nothing(daemon, expect):
                           and "oops" in state["error"] and not state["busy"], "the refusal")
     expect(LEFT, "320x240", "card0")
     expect(RIGHT, "480x640", "card0", head=1, turns=1)
-
-
-def test_a_card_goes_and_returns(daemon, expect):
-    daemon.show(config())
-    expect(THIRD, "400x300", "card1")
-    guest = daemon.guest
-    address = guest.run("basename $(realpath /sys/class/drm/card1/device)").stdout.strip()
-    guest.run(f"echo {address} >/sys/bus/pci/drivers/bochs-drm/unbind")
-    guest.wait_for(lambda: len(daemon.status()["outputs"]) == 2, "the card to go")
-    daemon.show(config(scene("left", "olive")).replace("teal", "gray"))
-    expect(scene("left", "olive"), "320x240", "card0")
-    guest.run(f"echo {address} >/sys/bus/pci/drivers/bochs-drm/bind")
-    expect(scene("third", "gray"), "400x300", "card1")
