@@ -11,9 +11,13 @@ CFLAGS ?= -O2 -g
 
 DAEMON_PACKAGES := libdrm gbm egl glesv2 libsystemd libinput libudev
 LOAD_PACKAGES := libpng libjpeg libwebp libwebpdemux lcms2 pangoft2 libseccomp
+LOAD_PACKAGES += glib-2.0 jansson draco
+# meshoptimizer has no pkg-config file, and Draco's leaves out the C++ library.
+LOAD_LIBRARIES := -lmeshoptimizer -lstdc++
 
-objects = $(patsubst %.c,$(BUILD)/%.o,$(wildcard $(foreach folder,$(1),src/$(folder)/*.c src/$(folder)/*/*.c)))
-libraries = $(shell $(PKG_CONFIG) --libs $(1)) -lm
+sources = $(wildcard $(foreach folder,$(1),src/$(folder)/*.$(2) src/$(folder)/*/*.$(2)))
+objects = $(patsubst %,$(BUILD)/%.o,$(basename $(call sources,$(1),c) $(call sources,$(1),cpp)))
+libraries = $(shell $(PKG_CONFIG) --libs $(1)) $(if $(filter draco,$(1)),$(LOAD_LIBRARIES)) -lm
 
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wno-format-nonliteral
 INCLUDES = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(DAEMON_PACKAGES) $(LOAD_PACKAGES)))
@@ -40,6 +44,10 @@ $(BUILD)/vitrine-device: $(call objects,base show config device)
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) $(COMPILE_FLAGS) -ffunction-sections -fdata-sections $(CFLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/%.o: %.cpp
+	@mkdir -p $(@D)
+	$(CXX) -std=gnu++17 $(filter-out -std=%,$(COMPILE_FLAGS)) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 install: all
 	install -D -m 755 -t $(DESTDIR)$(PREFIX)/bin $(BUILD)/vitrine

@@ -84,7 +84,7 @@ lint:
 		$(patsubst %.c,$(BUILD)/%.tidy,$(filter %.c,$(LINTED)))
 
 lint-c:
-	@echo $(filter %.c %.h,$(LINTED)) | xargs -r clang-format --dry-run --Werror
+	@echo $(filter %.c %.cpp %.h,$(LINTED)) | xargs -r clang-format --dry-run --Werror
 
 # The object is the prerequisite because it is remade whenever one of its headers changes.
 .PRECIOUS: $(BUILD)/%.o

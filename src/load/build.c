@@ -5,8 +5,9 @@
 #include <string.h>
 
 #include "base/log.h"
+#include "base/source_list.h"
 #include "load/display.h"
-#include "load/model/model.h"
+#include "load/folder.h"
 #include "load/overlay/overlay.h"
 #include "load/picture/picture.h"
 #include "load/scene.h"
@@ -41,7 +42,20 @@ static bool read_config(struct build *build, struct error *error)
     const char *path = build->options->request.path;
     if (!path)
         return config_read(&build->config, built_in_scene, strlen(built_in_scene), &build->report);
-    return read_config_file(build, path, error);
+
+    const char *const *names = sources_list(build->load.sources, path, error);
+    if (!names && error->code != ENOTDIR)
+        return false;
+    *error = (struct error){0};
+    if (!names && !source_name_is_model(path))
+        return read_config_file(build, path, error);
+    build->from = names ? path : NULL;
+    if (!names)
+        folder_add_model(&build->config, path);
+    else if (!folder_add_scenes(&build->config, names, &build->report))
+        return false;
+    config_complete(&build->config, &build->report);
+    return true;
 }
 
 static void add_scenes(struct build *build)

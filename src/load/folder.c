@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "load/model/model.h"
+#include "base/source_list.h"
 
 #define DIGITS "0123456789"
 #define SPIN 20 // degrees a second: a full turn within the default duration
@@ -61,7 +61,7 @@ bool folder_add_scenes(struct config *config, const char *const *names, struct r
 {
     ARRAY(struct folder_item) items = {0};
     for (; *names; names++)
-        if (model_has_name(*names))
+        if (source_name_is_model(*names))
             *array_add(&items) = item_make(config, *names);
     if (items.count == 0)
         return report_add(report, 0,

@@ -210,6 +210,13 @@ static bool make_plain(struct geometries *geometries, const struct config_object
     return good;
 }
 
+static unsigned line_of_files(const struct config_object *object)
+{
+    if (object->model.value)
+        return object->model.line;
+    return object->texture.line ? object->texture.line : object->section.line;
+}
+
 static bool make_model(struct geometries *geometries, const struct config_object *object,
                        const struct show_shader shaders[2], struct entry *entry)
 {
@@ -231,14 +238,11 @@ static bool make_model(struct geometries *geometries, const struct config_object
     struct error error = {0};
     struct mesh mesh = {0};
     bool good = object->model.value || typed_make_mesh(&mesh, object, geometries->report);
-    (void)look;
-    (void)load;                                                                            // MODEL
-    if (good && !(error_set(&error, "models, lighting and textures are not built yet"))) { // MODEL
-        const unsigned line = object->model.value ? object->model.line : object->texture.line;
-        good =
-            report_add(geometries->report,
-                       line || object->model.value ? line : object->section.line, "%s", error.text);
-    }
+    if (good &&
+        !(object->model.value
+              ? model_add_file(load, geometries->from, object->model.value, &look, &result, &error)
+              : model_add_mesh(load, geometries->from, &mesh, &look, &result, &error)))
+        good = report_add(geometries->report, line_of_files(object), "%s", error.text);
     mesh_finish(&mesh);
 
     struct geometry *geometry = &entry->geometry;

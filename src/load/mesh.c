@@ -19,6 +19,13 @@ void mesh_finish(struct mesh *mesh)
     *mesh = (struct mesh){0};
 }
 
+void mesh_drop(struct mesh *mesh, enum show_slot slot)
+{
+    free(mesh->attributes[slot]);
+    mesh->attributes[slot] = NULL;
+    mesh->components[slot] = 0;
+}
+
 void mesh_set_indices(struct mesh *mesh, uint32_t *indices, size_t count)
 {
     free(mesh->indices);
@@ -105,6 +112,8 @@ static float *gather_floats(const float *values, size_t width, const uint32_t *o
 {
     if (!values)
         return NULL;
+    if (!order)
+        return memory_copy(values, count, width * sizeof *values);
     float *result = memory_resize(NULL, count, width * sizeof *result);
     for (size_t i = 0; i < count; i++)
         for (size_t j = 0; j < width; j++)
@@ -133,12 +142,20 @@ void mesh_gather(struct mesh *result, const struct mesh *mesh, const uint32_t *o
     }
 }
 
+void mesh_keep(struct mesh *mesh, const uint32_t *order, uint32_t count)
+{
+    struct mesh result;
+    mesh_gather(&result, mesh, order, count);
+    mesh_set_indices(&result, mesh->indices, mesh->index_count);
+    mesh->indices = NULL;
+    mesh_finish(mesh);
+    *mesh = result;
+}
+
 void mesh_make_arrays(struct mesh *mesh)
 {
     if (!mesh->indices)
         return;
-    struct mesh result;
-    mesh_gather(&result, mesh, mesh->indices, mesh->index_count);
-    mesh_finish(mesh);
-    *mesh = result;
+    mesh_keep(mesh, mesh->indices, mesh->index_count);
+    mesh_set_indices(mesh, NULL, 0);
 }

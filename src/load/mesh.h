@@ -15,11 +15,15 @@ struct mesh {
     uint32_t components[SHOW_SLOTS]; // floats a vertex
     uint32_t *indices;               // NULL to draw from arrays
     uint32_t index_count;
+    uint32_t coarse_count; // indices of a cheaper version, after those; only for an unsplit write
     struct mesh_morph *morphs;
     uint32_t morph_count;
 };
 
 void mesh_finish(struct mesh *mesh);
+
+// Drops an attribute, if the mesh has it.
+void mesh_drop(struct mesh *mesh, enum show_slot slot);
 
 // Takes over `indices` in place of those that the mesh had.
 void mesh_set_indices(struct mesh *mesh, uint32_t *indices, size_t count);
@@ -42,9 +46,13 @@ void mesh_make_wireframe(struct mesh *mesh);
 // Gives every corner a vertex of its own, and drops the indices.
 void mesh_make_arrays(struct mesh *mesh);
 
-// Makes `result` hold the vertices `order[0..count)` of `mesh`, with no indices.
+// Makes `result` hold the vertices `order[0..count)` of `mesh`, with no indices. Without an
+// order they are the first `count`.
 void mesh_gather(struct mesh *result, const struct mesh *mesh, const uint32_t *order,
                  uint32_t count);
+
+// The same in place, but the indices stay as they are.
+void mesh_keep(struct mesh *mesh, const uint32_t *order, uint32_t count);
 
 // Tries to prove that culling cannot change the picture from outside, and if it can, winds all
 // triangles outwards. Otherwise the mesh is left as it was. Takes linear time.

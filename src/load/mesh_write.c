@@ -69,7 +69,8 @@ static void write_part(const struct mesh *mesh, const struct part *part,
     struct show_mesh record = {
         .primitive = mesh->primitive,
         .vertex_count = part->vertex_count,
-        .index_count = part->index_count,
+        .index_count = part->index_count - mesh->coarse_count,
+        .coarse_count = mesh->coarse_count,
         .morphs = {show_next_morph(writer), mesh->morph_count},
     };
     for (int slot = 0; slot < SHOW_SLOTS; slot++) {
@@ -98,7 +99,7 @@ static uint32_t take_run(const struct mesh *mesh, uint32_t first, struct part *p
             SHOW_MESH_VERTICES - SHOW_MESH_VERTICES % mesh_corners(mesh->primitive);
     for (uint32_t i = 0; i < part->vertex_count; i++)
         part->vertices[i] = first + i;
-    part->index_count = mesh->indices ? mesh->index_count : 0;
+    part->index_count = mesh->indices ? mesh->index_count + mesh->coarse_count : 0;
     for (uint32_t i = 0; i < part->index_count; i++)
         part->indices[i] = (uint16_t)mesh->indices[i];
     return first + part->vertex_count;
@@ -136,7 +137,7 @@ struct show_range mesh_write(struct mesh *mesh, const enum show_type types[SHOW_
     struct part part = {
         .vertices =
             memory_allocate(split ? SHOW_MESH_VERTICES : mesh->vertex_count, sizeof(uint32_t)),
-        .indices = memory_allocate(mesh->index_count, sizeof(uint16_t)),
+        .indices = memory_allocate(mesh->index_count + mesh->coarse_count, sizeof(uint16_t)),
     };
     uint16_t *places =
         split && mesh->indices ? memory_allocate(mesh->vertex_count, sizeof *places) : NULL;

@@ -11,13 +11,6 @@ bool plain_has_shader(const struct config_object *object)
     return object->vertex_shader.value || object->fragment_shader.value;
 }
 
-static void drop_attribute(struct mesh *mesh, enum show_slot slot)
-{
-    free(mesh->attributes[slot]);
-    mesh->attributes[slot] = NULL;
-    mesh->components[slot] = 0;
-}
-
 // Bytes serve wherever they lose nothing.
 static enum show_type inspect_colors(const struct mesh *mesh, bool *translucent)
 {
@@ -46,8 +39,8 @@ struct plain plain_add_mesh(struct show_writer *writer, struct mesh *mesh,
                             const struct config_object *object, bool copied)
 {
     if (!plain_has_shader(object)) {
-        drop_attribute(mesh, SHOW_NORMAL);
-        drop_attribute(mesh, SHOW_UV);
+        mesh_drop(mesh, SHOW_NORMAL);
+        mesh_drop(mesh, SHOW_UV);
     }
     if (object->wireframe.value)
         mesh_make_wireframe(mesh);

@@ -17,17 +17,16 @@ struct model_look {
     uint32_t memory_share; // the models of this scene, which share its GPU memory
 };
 
+typedef ARRAY(float) point_list;
+
 // Points are in the model's own space, before centring. Their arrays are the caller's to free.
 struct model_result {
     struct show_range draws;
     uint32_t rig;
-    ARRAY(float) rest;     // xyz of every vertex at rest
-    ARRAY(float) moving;   // xyz of outermost vertices over the clip, for framing
+    point_list rest;       // xyz of every vertex at rest
+    point_list moving;     // xyz of outermost vertices over the clip, for framing
     float low[3], high[3]; // holds every vertex at every time
 };
-
-// Whether a file's name ends like a model's.
-bool model_has_name(const char *name);
 
 // `name` and the look's texture are relative to the source `from`. Warnings are logged.
 bool model_add_file(struct load *load, const char *from, const char *name,

@@ -45,6 +45,11 @@ float srgb_to_light(float value)
     return value <= 0.04045f ? value / 12.92f : powf((value + 0.055f) / 1.055f, 2.4f);
 }
 
+float srgb_from_light(float value)
+{
+    return value <= 0.0031308f ? value * 12.92f : 1.055f * powf(value, 1 / 2.4f) - 0.055f;
+}
+
 static void scaler_make_tables(struct scaler *scaler)
 {
     size_t step = 0;

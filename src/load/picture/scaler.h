@@ -3,8 +3,9 @@
 
 #include "load/picture/picture.h"
 
-// From an sRGB value to linear light, both 0 to 1.
+// From an sRGB value to linear light, both 0 to 1, and back.
 float srgb_to_light(float value);
+float srgb_from_light(float value);
 
 struct scaling {
     struct picture_window window; // of the source
