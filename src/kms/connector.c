@@ -76,7 +76,8 @@ bool kms_connectors_probe(struct kms_connectors *list, int fd, struct error *err
         drmModeFreeConnector(source);
     }
     drmModeFreeResources(resources);
-    connectors_mark_used(list);
+    if (done)
+        connectors_mark_used(list);
     return done || error_set_errno(error, ENOMEM, "cannot list the connectors");
 }
 

@@ -16,7 +16,9 @@ def scene(name, background, extra=""):
     return f"[scene {name}]\nbackground = {background}\n{OBJECT}{extra}"
 
 
-LEFT, RIGHT, THIRD = scene("left", "navy"), scene("right", "maroon", CAPTION), scene("third", "teal")
+LEFT = scene("left", "navy")
+RIGHT = scene("right", "maroon", CAPTION)
+THIRD = scene("third", "teal")
 
 
 def config(left=LEFT, mode="640x480"):

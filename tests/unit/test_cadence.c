@@ -1,17 +1,11 @@
 // Frame timing, against simulated screens.
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
-
 #include <math.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
 #include "base/memory.h"
 #include "play/cadence.h"
+#include "unit.h"
 
 #define DAY (86400 * SECOND)
 

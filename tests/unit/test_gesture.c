@@ -1,13 +1,7 @@
 // What fingers do to the camera, with injected time.
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
-
 #include "base/memory.h"
 #include "play/gesture.h"
+#include "unit.h"
 
 #define DAY (86400 * SECOND)
 

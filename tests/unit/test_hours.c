@@ -1,15 +1,9 @@
 // Opening hours, with injected time.
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
-
 #include <time.h>
 
 #include "base/memory.h"
 #include "play/hours.h"
+#include "unit.h"
 
 #define AT(day, hour) ((day)*1440 + (hour)*60)
 

@@ -1,16 +1,10 @@
 // The choice of a mode, from lists like those of real screens.
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
-
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "kms/mode.h"
+#include "unit.h"
 
 // Reads "1920x1080i@60* ...", where the star marks the preferred mode.
 static size_t modes_parse(const char *text, drmModeModeInfo *modes)

@@ -1,14 +1,8 @@
 // The pace controller on simulated boards, and when antialiasing is tried at all.
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
-
 #include "base/memory.h"
 #include "daemon/antialias.h"
 #include "play/pace.h"
+#include "unit.h"
 
 #define PERIOD (SECOND / 60)
 #define ALL_STEPS (PACE_NO_SAMPLES | PACE_COARSE | PACE_HALF_RATE)

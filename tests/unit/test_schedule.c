@@ -1,16 +1,10 @@
 // A screen's way through its playlist, with injected time.
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
-
 #include <string.h>
 
 #include "base/memory.h"
 #include "play/playlist.h"
 #include "play/schedule.h"
+#include "unit.h"
 
 #define DAY (86400 * SECOND)
 #define EPOCH (3 * SECOND)
