@@ -12,7 +12,7 @@ REPLAYERS := $(FUZZ_TARGETS:%=$(BUILD)/tests/fuzz/replay_%)
 
 fuzz:
 	@.ci/install-packages build test fuzz
-	+@$(SUBMAKE) BUILD=$(BUILD)/fuzz CACHE=$(CACHE) CC=clang \
+	+@$(SUBMAKE) BUILD=$(BUILD)/fuzz CACHE=$(CACHE) CC=clang CXX=clang++ \
 		CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' $(FUZZ:%=$(BUILD)/fuzz/tests/fuzz/fuzz_%.result)
 
 $(FUZZERS): %: %.o $(BUILD)/unit.a

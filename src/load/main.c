@@ -94,7 +94,6 @@ static int run_show(struct build_options *options)
     struct error error = {0};
     if (!sandbox_enter(SHOW_SOURCES_FD, &error))
         return fail(&error);
-    options->progress = &(struct progress){0};
     return build_show(options, STDOUT_FILENO) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
@@ -109,7 +108,6 @@ static int run_check(struct build_options *options)
     if (!sandbox_enter(fd > SHOW_SOURCES_FD ? fd : SHOW_SOURCES_FD, &error))
         return fail(&error);
     options->thorough = true;
-    options->progress = &(struct progress){0};
     progress_start_printing(options->progress);
     bool built = build_show(options, fd);
     progress_stop_printing(options->progress);
@@ -141,6 +139,7 @@ int main(int argc, char **argv)
         return run_png(argv[2]);
     if (argc < 2 || !parse_options(argc - 1, argv + 1, &options))
         return usage();
+    options.progress = &(struct progress){0};
     if (strcmp(argv[1], "show") == 0)
         return run_show(&options);
     return strcmp(argv[1], "check") == 0 && options.request.path ? run_check(&options) : usage();
