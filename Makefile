@@ -56,5 +56,5 @@ install: all
 clean:
 	rm -rf $(BUILD)
 
-include $(wildcard shaders/*.mk tests/*.mk board/*.mk)
+include $(wildcard shaders/*.mk tests/*.mk board/*.mk examples/*.mk)
 -include $(wildcard $(BUILD)/*/*/*.d $(BUILD)/*/*/*/*.d)

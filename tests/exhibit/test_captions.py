@@ -114,10 +114,18 @@ def test_a_caption_yields_to_a_logo(vitrine, logo, width, caption):
     assert not image.overlaps(bounds(near(picture, (255, 0, 0))))
 
 
+def test_in_portrait_a_side_label_goes_below_the_model_unless_it_has_a_width(vitrine):
+    for keys, below in (({}, True), ({"width": 30}, False)):
+        picture = show(vitrine, BLACK + BALL + text(SENTENCE, anchor="left", **keys), "360x640")
+        label, ball = bounds(ink(picture)), bounds(near(picture, (0, 0, 255)))
+        assert label.left < 22 and not label.overlaps(ball)
+        assert label.top > ball.bottom if below else label.top < 320 < label.bottom
+
+
 def test_a_corner_caption_leaves_the_model_in_the_middle(vitrine):
     picture = show(vitrine, BLACK + BALL + text("No. 7", anchor="top-right"))
     ball = bounds(near(picture, (0, 0, 255)))
-    assert abs(ball.left + ball.right - 640) <= 2 and ball.height > 320
+    assert abs(ball.left + ball.right - 640) <= 2 and ball.height > 300
 
 
 @pytest.mark.parametrize("ground", [

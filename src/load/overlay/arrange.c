@@ -21,6 +21,22 @@ static bool piece_is_at(const struct piece *piece, unsigned anchor)
     return piece_is_stacked(piece) && piece->anchor == anchor;
 }
 
+void arrange_choose_anchors(struct pieces pieces, struct box picture, bool objects)
+{
+    bool loose[9] = {0}, fixed[9] = {0};
+    pieces_each (piece, pieces) {
+        objects |= piece->role == PIECE_SLIDE;
+        if (piece->text)
+            (piece->text->width.line ? fixed : loose)[piece->home] = true;
+    }
+    pieces_each (piece, pieces) {
+        unsigned home = piece->home;
+        bool drops = objects && picture.height > picture.width && piece_is_stacked(piece) &&
+                     (home == CONFIG_LEFT || home == CONFIG_RIGHT) && loose[home] && !fixed[home];
+        piece->anchor = drops ? home + 3 : home;
+    }
+}
+
 // A margin that lifts a centred caption off the bottom should not also narrow it.
 static int side_margin(const struct piece *piece, struct box picture)
 {

@@ -7,7 +7,7 @@
 #include "load/overlay/notice.h"
 #include "load/overlay/text.h"
 
-#define CLEARANCE 2.5 // percent; between the objects' room and a caption
+#define CLEARANCE 2.5 // percent; between the objects' room and a caption, and then the edge too
 
 enum {
     PIECE_LIMIT = 100,      // in one scene
@@ -174,6 +174,8 @@ static bool overlays_open(struct overlays *overlays, struct pieces pieces, bool 
         image_choose_role(piece, vacant);
         vacant &= piece->role != PIECE_SLIDE;
     }
+    pieces_each (piece, pieces)
+        piece->home = piece->anchor;
     if (good)
         text_choose_type(pieces);
     return good;
@@ -219,7 +221,10 @@ static struct box pieces_find_clear(struct pieces pieces, struct box picture, st
     for (size_t i = 0; i < LENGTH(taken); i++)
         if (!box_is_empty(taken[i]))
             obstacles[count++] = box_grow(taken[i], (int)box_percent(picture, CLEARANCE));
-    return arrange_find_clear(picture, obstacles, count);
+    if (count == 0)
+        return picture;
+    return box_intersect(arrange_find_clear(picture, obstacles, count),
+                         box_grow(picture, -(int)box_percent(picture, CLEARANCE)));
 }
 
 // A slide alone fills the picture. Beside captions it has a margin like theirs.
@@ -245,6 +250,7 @@ static bool overlays_add_layout(struct overlays *overlays, const struct config_s
 {
     struct load *load = overlays->load;
     struct box picture = {0, 0, (int)size.width, (int)size.height}, notice = {0};
+    arrange_choose_anchors(pieces, picture, scene->objects.count > 0);
     if (!overlays_arrange(overlays, pieces, picture))
         return false;
     if (overlays->notice.layout)

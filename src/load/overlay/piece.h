@@ -35,8 +35,9 @@ struct tone_grid {
 
 struct piece {
     enum piece_role role;
-    unsigned anchor, line;
-    struct box box; // for the size of picture in hand
+    unsigned line, home; // `home` is the anchor that the config means
+    unsigned anchor;     // for the size of picture in hand, as is the box
+    struct box box;
 
     const struct config_text *text;
     struct caption caption;

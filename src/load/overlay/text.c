@@ -71,9 +71,12 @@ static void run_draw(const struct ground *ground, const struct piece *first, str
         sheet_paint_plate(&sheet, plate == chosen ? outer : box,
                           rounded ? box_percent(picture, PLATE_RADIUS) : 0, plate);
     const float *ink = contrast_choose_ink(ground, box, plate);
-    for (const struct piece *piece = first; piece; piece = run_next(ground->pieces, piece))
-        caption_draw(&piece->caption, &sheet, box_grow(piece->box, -piece->padding),
-                     text_column(piece), piece->text->color.line ? piece->text->color.value : ink);
+    for (const struct piece *piece = first; piece; piece = run_next(ground->pieces, piece)) {
+        struct box inner = box_grow(piece->box, -piece->padding);
+        inner.y += piece->padding / 8; // the eye centres the capitals, and not the descenders
+        caption_draw(&piece->caption, &sheet, inner, text_column(piece),
+                     piece->text->color.line ? piece->text->color.value : ink);
+    }
     sheet_add_overlays(&sheet, false, load);
     sheet_finish(&sheet);
 }
