@@ -12,7 +12,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (measured && (uint64_t)stored.width * stored.height > 1 << 20)
         return 0; // slow, and no different
 
-    struct show_size wanted = {1 + size % 13, 1 + size % 47};
+    struct show_size wanted = {1 + (uint32_t)size % 13, 1 + (uint32_t)size % 47};
     struct picture_window window = {{0, (double)(size % 3) / 4}, {1 - (double)(size % 5) / 5, 1}};
     struct picture picture = {0};
     if (measured && photo_decode(data, size, window, wanted, &picture, &error)) {
