@@ -16,7 +16,7 @@ fuzz:
 		CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' $(FUZZ:%=$(BUILD)/fuzz/tests/fuzz/fuzz_%.result)
 
 $(FUZZERS): %: %.o $(BUILD)/unit.a
-	@$(LINK) -fsanitize=fuzzer $^ $(call libraries,$(UNIT_PACKAGES))
+	@$(LINK) -fsanitize=fuzzer -fsanitize-link-c++-runtime $^ $(call libraries,$(UNIT_PACKAGES))
 
 # New inputs, any that fail, and the log stay under $(BUILD).
 $(FUZZERS:=.result): $(BUILD)/tests/fuzz/fuzz_%.result: $(BUILD)/tests/fuzz/fuzz_%
