@@ -37,6 +37,8 @@ def cross_make(suite: str, architecture: str, arguments: Sequence[str] = ()) -> 
     build = build_folder(suite, architecture)
     environment = {name: value for name, value in os.environ.items() if name != "MAKEFLAGS"}
     environment["PKG_CONFIG_SYSROOT_DIR"] = str(root)
+    # Named again, this folder would come before the C++ library's and break its #include_next.
+    environment["PKG_CONFIG_SYSTEM_INCLUDE_PATH"] = f"{root}/usr/include"
     environment["PKG_CONFIG_LIBDIR"] = ":".join(
         f"{root}/usr/{folder}/pkgconfig" for folder in (f"lib/{triplet}", "lib", "share"))
     subprocess.run(["make", "-s", f"-j{os.cpu_count()}", "-C", str(paths.SOURCE),
