@@ -60,7 +60,13 @@ varying vec3 v_bitangent;
 // The light that a matte white surface gives back.
 float studio_diffuse(vec3 normal)
 {
+#ifdef RELIEF
+    // A key light from the upper left, and a weak one from behind on the right.
+    return 0.17 + 0.07 * normal.y + 0.95 * max(dot(normal, vec3(-0.48, 0.68, 0.554)), 0.0) +
+           0.22 * max(dot(normal, vec3(0.85, 0.1, -0.517)), 0.0);
+#else
     return 1.358 + dot(normal, vec3(-0.193, 0.71 - 0.377 * normal.y, -0.074));
+#endif
 }
 
 // The light from one direction, as a mirror sees it. `blur` is its roughness squared.
@@ -73,6 +79,9 @@ float studio_mirror(vec3 direction, float blur)
     vec4 boxes = max(1.0 + (cosines - 1.0) * sharpness, 0.0);
     float room = 0.201 + direction.y * (0.36 * direction.y - 0.075);
     float light = room + sharpness * dot(boxes * boxes * boxes, vec4(0.967, 1.209, 1.085, 1.938));
+#ifdef RELIEF
+    light *= 0.4;
+#endif
     return mix(light, studio_diffuse(direction), min(1.239 * blur * blur, 1.0));
 }
 
@@ -151,7 +160,7 @@ vec4 surface_shade(vec4 base)
 #endif
     vec3 light = gloss * reflected + (matte + scattered) * ambient;
 #ifdef SHEEN
-    light += u_sheen * (ambient * (0.08 + 0.4 * grazing * grazing));
+    light += u_sheen * (ambient * (0.04 + 0.36 * grazing * grazing));
 #endif
     light *= occlusion;
 #ifdef EMISSIVE_MAP

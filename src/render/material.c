@@ -38,6 +38,7 @@ static uint32_t light_features(const struct show_material *material, const struc
 {
     uint32_t roles = mesh->attributes[SHOW_TANGENT].components ? ~0U : ~(1U << SHOW_MAP_NORMAL);
     uint32_t features = FEATURE_LIT | FEATURE_LINEAR | map_features(material, roles) |
+                        (material->flags & SHOW_MATERIAL_RELIEF ? FEATURE_RELIEF : 0) |
                         (material->transmission > 0 ? FEATURE_GLASS : 0) |
                         (material->clearcoat > 0 ? FEATURE_CLEARCOAT : 0) |
                         (glm_vec3_max((float *)material->sheen) > 0 ? FEATURE_SHEEN : 0);

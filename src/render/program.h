@@ -21,6 +21,7 @@
     X(EMISSIVE_MAP)         \
     X(PACKED_OCCLUSION)     \
     X(SEPARATE_UVS)         \
+    X(RELIEF)               \
     X(MATTE)                \
     X(GLASS)                \
     X(CLEARCOAT)            \

@@ -195,7 +195,8 @@ enum show_material_flag {
     SHOW_MATERIAL_LINEAR = 1 << 0, // colours are linear light; without it, sRGB shown as written
     SHOW_MATERIAL_LIT = 1 << 1,    // needs LINEAR, and normals in the mesh
     SHOW_MATERIAL_MASK = 1 << 2,
-    SHOW_MATERIAL_BLEND = 1 << 3, // with neither this nor MASK, alpha is ignored
+    SHOW_MATERIAL_BLEND = 1 << 3,  // with neither this nor MASK, alpha is ignored
+    SHOW_MATERIAL_RELIEF = 1 << 4, // lit from one side, since only its shape can be seen
 };
 
 struct show_shader {

@@ -32,7 +32,7 @@ uint32_t asset_add_material(struct asset *asset)
     struct asset_material *material = array_add(&asset->materials);
     material->unset = true;
     material->show = (struct show_material){
-        .flags = SHOW_MATERIAL_LIT,
+        .flags = SHOW_MATERIAL_LIT | SHOW_MATERIAL_RELIEF,
         .color = {1, 1, 1, 1},
         .roughness = 0.6F,
         .normal_scale = 1,

@@ -8,7 +8,7 @@
 #include "load/picture/scaler.h"
 
 // A warm stone, in sRGB, that is light enough to stand out and dark enough to keep its highlights.
-static const float default_color[3] = {0.74F, 0.72F, 0.69F};
+static const float default_color[3] = {0.86F, 0.84F, 0.80F};
 
 // Vertex colours may lie outside 0 to 1, and must cross zero where they did.
 static float convert(float value, bool to_linear)
@@ -173,6 +173,8 @@ uint32_t material_write(struct bake *bake, const struct bake_batch *batch)
         show.color[k] = convert(show.color[k], linear);
     show.flags &= ~(uint32_t)(SHOW_MATERIAL_LINEAR | SHOW_MATERIAL_LIT);
     show.flags |= (linear ? SHOW_MATERIAL_LINEAR : 0) | (lit ? SHOW_MATERIAL_LIT : 0);
+    if (!lit || show.maps[SHOW_MAP_COLOR].texture != SHOW_NONE)
+        show.flags &= ~(uint32_t)SHOW_MATERIAL_RELIEF;
     show.transmission = lit ? show.transmission : 0;
 
     show.line_width = bake->look->line_width > 0 ? bake->look->line_width : 1;
