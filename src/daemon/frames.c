@@ -31,7 +31,6 @@ static int64_t frames_fall_back(struct output *output, bool refused, int64_t now
     cadence_rest(&output->cadence);
     output->phase = OUTPUT_IDLE;
     output->planned = false;
-    output->resized = true;
     output->stuck = false;
     output->resume_at = retry == SCREEN_RETRY_SOON ? now + SECOND : now;
     if (retry == SCREEN_EXHAUSTED) {
@@ -145,8 +144,8 @@ static int64_t frames_draw(struct output *output, bool hasty, int64_t now)
         return now;
     }
     struct rectangle area = report.repainted;
-    output->tally.repainted += (double)(area.right - area.left) * (area.bottom - area.top) /
-                               screen->spec.width / screen->spec.height;
+    output->repainted = (double)(area.right - area.left) * (area.bottom - area.top) /
+                        screen->spec.width / screen->spec.height;
     output->frame = frame;
     output->dirty = false;
     output->fresh = true;
@@ -173,11 +172,13 @@ static void frames_announce(struct output *output)
 
 static void frames_land(struct output *output)
 {
+    // Only a mode that has worked is worth making a show for.
+    output->resized = output->resized || !output->screen.fallback.worked;
     screen_land(&output->screen);
     frames_announce(output);
     int64_t took = cadence_land(&output->cadence, output->aim, output->screen.pipe->flipped_at);
     uint32_t missed = cadence_count_missed(&output->cadence, took);
-    tally_add(&output->tally, took, missed);
+    tally_add(&output->tally, took, missed, output->repainted);
     if (took && !output->disturbed && pace_record(&output->pace, took, missed)) {
         const char *savings = pace_describe(&output->pace);
         log_info("%s: %s%s", output->name, savings ? "holding the pace with " : "at full quality",

@@ -32,6 +32,7 @@ struct output {
     enum output_phase phase;
     int64_t aim;        // when the frame in hand will be seen
     struct frame frame; // the last one drawn
+    double repainted;   // the share of the buffer that it wrote
     int64_t resume_at;  // the end of a pause after a failure, or of the wait for a flip
     bool planned;       // the mode and what follows from it are chosen, for this show
     bool depth;

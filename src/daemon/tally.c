@@ -4,8 +4,9 @@
 #include <stdio.h>
 #include <sys/param.h>
 
-void tally_add(struct tally *tally, int64_t took, uint32_t missed)
+void tally_add(struct tally *tally, int64_t took, uint32_t missed, double repainted)
 {
+    tally->repainted += repainted;
     tally->frames++;
     tally->missed += missed;
     if (!took)

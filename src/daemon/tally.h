@@ -23,7 +23,7 @@ struct tally_times {
 };
 
 // `took` is 0 for a frame after a rest.
-void tally_add(struct tally *tally, int64_t took, uint32_t missed);
+void tally_add(struct tally *tally, int64_t took, uint32_t missed, double repainted);
 
 struct tally_times tally_get_recent(const struct tally *tally);
 
