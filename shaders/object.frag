@@ -137,10 +137,9 @@ vec4 surface_shade(vec4 base)
     float reflected = ambient;
 #else
     vec3 to_eye = normalize(v_to_eye);
-    float cosine = dot(normal, to_eye);
-    float facing = clamp(cosine, 0.0, 1.0);
+    float facing = clamp(dot(normal, to_eye), 0.0, 1.0);
     float grazing = 1.0 - facing;
-    vec3 mirrored = 2.0 * cosine * normal - to_eye;
+    vec3 mirrored = 2.0 * facing * normal - to_eye;
     vec2 share = mirror_share(facing, roughness);
     // The rougher a surface is, the more its reflection leans towards the normal.
     float blur = roughness * roughness;

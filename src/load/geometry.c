@@ -202,7 +202,6 @@ static bool make_plain(struct geometries *geometries, const struct config_object
         memcpy(array_extend(&geometry->rest, count), mesh.attributes[SHOW_POSITION],
                count * sizeof(float));
         geometry_measure(geometry, NULL, 0, geometries->load->writer);
-        geometry->bounds = geometry->rest_bounds;
         geometry->rig = SHOW_NONE;
         entry->plain = plain_add_mesh(geometries->load->writer, &mesh, object, entry->copied);
     }
@@ -251,8 +250,6 @@ static bool make_model(struct geometries *geometries, const struct config_object
     geometry->rest.capacity = result.rest.capacity;
     if (good) {
         geometry_measure(geometry, result.moving.items, result.moving.count, load->writer);
-        memcpy(geometry->bounds.low, result.low, sizeof result.low);
-        memcpy(geometry->bounds.high, result.high, sizeof result.high);
         geometry->rig = result.rig;
         entry->draws = result.draws;
     }

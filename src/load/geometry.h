@@ -8,7 +8,6 @@
 // Points are in the object's own space.
 struct geometry {
     uint32_t rig;
-    struct box bounds; // over all time
     struct box rest_bounds;
     ARRAY(float) rest;    // xyz of every vertex at rest
     ARRAY(float) outline; // xyz of the outermost over all time

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "load/mesh.h"
+#include "load/outline.h"
 #include "show/show.h"
 
 // Some of a mesh's vertices, and indices into those.
@@ -63,6 +64,16 @@ static struct show_blob write_offsets(const float *offsets, const struct part *p
     return blob;
 }
 
+static struct show_bounds measure_part(const float *points, const struct part *part)
+{
+    if (!points)
+        return (struct show_bounds){0};
+    struct box box = box_empty();
+    for (uint32_t i = 0; i < part->vertex_count; i++)
+        box_add(&box, points + (size_t)part->vertices[i] * 3);
+    return box_to_bounds(box);
+}
+
 static void write_part(const struct mesh *mesh, const struct part *part,
                        const enum show_type types[SHOW_SLOTS], struct show_writer *writer)
 {
@@ -71,6 +82,7 @@ static void write_part(const struct mesh *mesh, const struct part *part,
         .vertex_count = part->vertex_count,
         .index_count = part->index_count - mesh->coarse_count,
         .coarse_count = mesh->coarse_count,
+        .bounds = measure_part(mesh->attributes[SHOW_POSITION], part),
         .morphs = {show_next_morph(writer), mesh->morph_count},
     };
     for (int slot = 0; slot < SHOW_SLOTS; slot++) {
@@ -83,7 +95,8 @@ static void write_part(const struct mesh *mesh, const struct part *part,
     record.vertices = write_vertices(mesh, part, &record, writer);
     record.indices = show_add_bytes(writer, part->indices, part->index_count * sizeof(uint16_t));
     for (uint32_t i = 0; i < mesh->morph_count; i++) {
-        struct show_morph morph = {write_offsets(mesh->morphs[i].positions, part, writer), {0}};
+        struct show_morph morph = {.bounds = measure_part(mesh->morphs[i].positions, part)};
+        morph.positions = write_offsets(mesh->morphs[i].positions, part, writer);
         morph.normals = write_offsets(mesh->morphs[i].normals, part, writer);
         show_add_morph(writer, &morph);
     }

@@ -40,6 +40,12 @@ struct box box_around(const float *points, size_t count)
     return box;
 }
 
+struct show_bounds box_to_bounds(struct box box)
+{
+    return (struct show_bounds){{box.low[0], box.low[1], box.low[2]},
+                                {box.high[0], box.high[1], box.high[2]}};
+}
+
 struct candidate {
     float place[3]; // in the box, from -1 to 1
     float reach;    // its squared length

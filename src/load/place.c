@@ -89,8 +89,6 @@ void place_object(struct show_object *record, const struct config_object *object
         record->position[i] = object->position.value[i];
         record->grid[i] = (uint32_t)object->grid.value[i];
         record->spacing[i] = object->spacing.value[i];
-        record->low[i] = geometry->bounds.low[i];
-        record->high[i] = geometry->bounds.high[i];
     }
     if (!object->spacing.line && show_object_copies(record) > 1)
         glm_vec3_fill(record->spacing, default_spacing(record, geometry));

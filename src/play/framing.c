@@ -8,12 +8,6 @@ void object_half_grid(const struct show_object *object, vec3 half)
         half[axis] = (float)(object->grid[axis] - 1) * object->spacing[axis] / 2;
 }
 
-void object_corner(const struct show_object *object, unsigned corner, vec3 point)
-{
-    for (unsigned axis = 0; axis < 3; axis++)
-        point[axis] = corner >> axis & 1 ? object->high[axis] : object->low[axis];
-}
-
 // The most that `direction` dotted with any of the object's points, less `origin`, ever comes to.
 static float object_support(const struct show *show, struct show_object object, vec3 origin,
                             vec3 direction)
@@ -71,10 +65,10 @@ float framing_reach(const struct show *show, const struct show_scene *scene)
         vec3 half;
         object_half_grid(&object, half);
         float middle = glm_vec3_distance(object.position, camera.target) + glm_vec3_norm(half);
-        for (unsigned corner = 0; corner < 8; corner++) {
+        const vec3 *outline = show_bytes(show, object.outline);
+        for (size_t j = 0; j < object.outline.size / sizeof(vec3); j++) {
             vec3 point;
-            object_corner(&object, corner, point);
-            glm_mat4_mulv3((vec4 *)object.base, point, 1, point);
+            glm_mat4_mulv3((vec4 *)object.base, (float *)outline[j], 1, point);
             reach = fmaxf(reach, middle + glm_vec3_norm(point));
         }
     }

@@ -10,11 +10,8 @@
 float framing_distance(const struct show *show, const struct show_scene *scene, mat3 axes,
                        float aspect);
 
-// No vertex is ever farther than this from the camera's target.
+// How far from the camera's target the objects' outlines ever come.
 float framing_reach(const struct show *show, const struct show_scene *scene);
 
 // From the middle of an object's grid to its last copy.
 void object_half_grid(const struct show_object *object, vec3 half);
-
-// One of the eight corners of an object's box.
-void object_corner(const struct show_object *object, unsigned corner, vec3 point);

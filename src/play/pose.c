@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "play/framing.h"
+#include "play/footprint.h"
 #include "play/traits.h"
 #include "show/motion.h"
 
@@ -83,39 +83,6 @@ static void placement_animate(struct placement *placement, const struct show *sh
     motion_place(placement->nodes, rig->nodes.count, placement->node_matrices);
 }
 
-// Projects the corners of the object's box, as they stand in each corner of its grid.
-static void placement_measure(struct placement *placement, const struct view *view)
-{
-    const struct show_object *object = placement->object;
-    vec3 half;
-    object_half_grid(object, half);
-    float low[2] = {INFINITY, INFINITY};
-    float high[2] = {-INFINITY, -INFINITY};
-    bool bounded = isfinite(placement->margin);
-    placement->cut = false;
-
-    unsigned corners = show_object_copies(object) > 1 ? 64 : 8;
-    for (unsigned corner = 0; corner < corners; corner++) {
-        vec4 point = {0, 0, 0, 1};
-        object_corner(object, corner, point);
-        glm_mat4_mulv(placement->matrix, point, point);
-        for (unsigned axis = 0; axis < 3; axis++)
-            point[axis] += corner >> (3 + axis) & 1 ? half[axis] : -half[axis];
-        glm_mat4_mulv((vec4 *)view->world_to_clip, point, point);
-        placement->cut |= !(point[2] > -point[3]);
-        bounded &= point[3] > 0;
-        for (int axis = 0; axis < 2 && bounded; axis++) {
-            low[axis] = fminf(low[axis], point[axis] / point[3]);
-            high[axis] = fmaxf(high[axis], point[axis] / point[3]);
-        }
-    }
-
-    struct show_size size = view->buffer;
-    placement->area =
-        bounded ? rectangle_from_device(low, high, placement->margin, size.width, size.height)
-                : (struct rectangle){0, 0, (int32_t)size.width, (int32_t)size.height};
-}
-
 void pose_update(struct pose *pose, const struct view *view, double time)
 {
     pose->time = time;
@@ -131,7 +98,7 @@ void pose_update(struct pose *pose, const struct view *view, double time)
         glm_mat4_mul(placement->matrix, (vec4 *)object.base, placement->matrix);
         if (object.rig != SHOW_NONE)
             placement_animate(placement, pose->show, time);
-        placement_measure(placement, view);
+        footprint_measure(placement, pose->show, view);
         if (placement->moves)
             pose->moving = rectangle_join(pose->moving, placement->area);
     }

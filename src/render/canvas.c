@@ -6,11 +6,13 @@
 
 #include "play/damage.h"
 #include "play/traits.h"
+#include "render/samples.h"
 #include "render/sheet.h"
 
 struct canvas {
     struct gpu *gpu;
-    struct canvas_spec spec;
+    struct canvas_spec spec; // of the surface alone
+    struct samples samples;
     bool window;
     EGLSurface surface;
     EGLContext context; // the GPU's, where that suits any surface
@@ -34,14 +36,20 @@ static struct canvas *canvas_create(struct gpu *gpu, void *window, const struct 
                   spec->height, gpu->info.max_size, gpu->info.renderer);
         return NULL;
     }
-    if (!gpu_choose_config(gpu, spec, window ? EGL_WINDOW_BIT : EGL_PBUFFER_BIT, &config, error))
+    struct canvas_spec surface = *spec;
+    if (spec->samples > 0 && gpu->blit_framebuffer) {
+        surface.samples = 0;
+        surface.depth = false;
+    }
+    if (!gpu_choose_config(gpu, &surface, window ? EGL_WINDOW_BIT : EGL_PBUFFER_BIT, &config,
+                           error))
         return NULL;
     struct canvas *canvas = calloc(1, sizeof *canvas);
     if (!canvas) {
         error_set_errno(error, ENOMEM, "cannot create a surface");
         return NULL;
     }
-    *canvas = (struct canvas){.gpu = gpu, .spec = *spec, .window = window != NULL};
+    *canvas = (struct canvas){.gpu = gpu, .spec = surface, .window = window != NULL};
 
     const EGLint size[] = {EGL_WIDTH, (EGLint)spec->width, EGL_HEIGHT, (EGLint)spec->height,
                            EGL_NONE};
@@ -50,9 +58,11 @@ static struct canvas *canvas_create(struct gpu *gpu, void *window, const struct 
         canvas->surface =
             window ? eglCreateWindowSurface(gpu->display, config, (EGLNativeWindowType)window, NULL)
                    : eglCreatePbufferSurface(gpu->display, config, size);
-    if (canvas->surface != EGL_NO_SURFACE)
+    if (canvas->surface == EGL_NO_SURFACE)
+        gpu_fail("create a surface", error);
+    else if (surface.samples == spec->samples ||
+             samples_init(&canvas->samples, gpu, config, spec, error))
         return canvas;
-    gpu_fail("create a surface", error);
     canvas_destroy(canvas);
     return NULL;
 }
@@ -94,8 +104,10 @@ void canvas_destroy(struct canvas *canvas)
         return;
     struct gpu *gpu = canvas->gpu;
     struct error ignored;
-    if (canvas->leaving && gpu_bind(gpu, &ignored))
+    if (gpu_bind(gpu, &ignored)) {
         canvas_end_fade(canvas);
+        samples_finish(&canvas->samples);
+    }
     // EGL would keep a current surface alive, past the end of the GBM surface under it.
     if (canvas_is_current(canvas))
         eglMakeCurrent(gpu->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
@@ -141,7 +153,7 @@ bool canvas_differs(const struct canvas *canvas, const struct stage *stage,
 // How many frames ago the buffer was drawn, or 0 if its content is not to be relied on.
 static unsigned canvas_buffer_age(const struct canvas *canvas)
 {
-    // A window's samples are resolved whole into each buffer, and need not last until the next.
+    // A window's own samples are resolved whole into each buffer, and need not last until the next.
     EGLint age = canvas->window ? 0 : 1;
     if (canvas->window && canvas->gpu->buffer_age && canvas->spec.samples == 0)
         eglQuerySurface(canvas->gpu->display, canvas->surface, EGL_BUFFER_AGE_EXT, &age);
@@ -171,11 +183,13 @@ static struct rectangle canvas_confine(struct canvas *canvas)
     return area;
 }
 
-static void scene_paint(struct painter painter)
+static void canvas_paint_scene(const struct canvas *canvas, struct painter painter)
 {
+    samples_begin(&canvas->samples);
     sheet_draw_background(&painter);
     sheet_draw_overlays(&painter, true);
     painter_draw_objects(&painter);
+    samples_resolve(&canvas->samples, canvas->gpu, painter.area, canvas->spec.height);
     sheet_draw_overlays(&painter, false);
 }
 
@@ -203,7 +217,7 @@ static void canvas_keep_leaving(struct canvas *canvas, struct painter painter,
     canvas_view(canvas, painter.stage, painter.set->scene, frame, &view);
     painter.view = &view;
     pose_update(painter.set->pose, &view, frame->moment.leaving_time);
-    scene_paint(painter);
+    canvas_paint_scene(canvas, painter);
     glBindTexture(GL_TEXTURE_2D, canvas->leaving);
     glCopyTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 0, 0, painter.area.right, painter.area.bottom);
     if (!gpu_check("hold a fade", &ignored))
@@ -237,7 +251,7 @@ static bool canvas_paint(struct canvas *canvas, struct stage *stage, const struc
     } else if (canvas->leaving) {
         canvas_end_fade(canvas);
     }
-    scene_paint(painter);
+    canvas_paint_scene(canvas, painter);
     if (canvas->leaving)
         sheet_draw_copy(canvas->gpu, canvas->leaving, 1 - moment->fade);
     return true;

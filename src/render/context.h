@@ -24,6 +24,8 @@ struct gpu {
     PFNGLDRAWARRAYSINSTANCEDEXTPROC draw_arrays_instanced;
     PFNGLDRAWELEMENTSINSTANCEDEXTPROC draw_elements_instanced;
     PFNGLVERTEXATTRIBDIVISOREXTPROC attribute_divisor;
+    PFNGLRENDERBUFFERSTORAGEMULTISAMPLEANGLEPROC storage_multisample; // with the next, from GLES 3
+    PFNGLBLITFRAMEBUFFERANGLEPROC blit_framebuffer;
     // Made when first needed, and kept from show to show.
     struct program *programs;
     struct program *sheet, *gradient; // among those

@@ -139,10 +139,9 @@ static void *function_find(const char *name, const char *suffix)
     return (void *)eglGetProcAddress(full);
 }
 
-static void gpu_find_instancing(struct gpu *gpu, const char *extensions)
+static void gpu_find_instancing(struct gpu *gpu, const char *extensions, bool gles3)
 {
-    const char *version = (const char *)glGetString(GL_VERSION);
-    const char *suffix = version && strncmp(version, "OpenGL ES 3", 11) == 0         ? ""
+    const char *suffix = gles3                                                       ? ""
                          : extension_listed(extensions, "GL_EXT_instanced_arrays")   ? "EXT"
                          : extension_listed(extensions, "GL_ANGLE_instanced_arrays") ? "ANGLE"
                                                                                      : NULL;
@@ -174,7 +173,13 @@ static void gpu_describe(struct gpu *gpu)
     const char *extensions = (const char *)glGetString(GL_EXTENSIONS);
     if (extension_listed(extensions, "GL_EXT_discard_framebuffer"))
         gpu->discard_framebuffer = function_find("glDiscardFramebuffer", "EXT");
-    gpu_find_instancing(gpu, extensions);
+    const char *version = (const char *)glGetString(GL_VERSION);
+    bool gles3 = version && strncmp(version, "OpenGL ES 3", 11) == 0;
+    gpu_find_instancing(gpu, extensions, gles3);
+    if (gles3 && gpu->any_config) {
+        gpu->storage_multisample = function_find("glRenderbufferStorageMultisample", "");
+        gpu->blit_framebuffer = function_find("glBlitFramebuffer", "");
+    }
 }
 
 static struct gpu *gpu_create(EGLenum platform, void *native, struct error *error)

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#define SHOW_VERSION 1
+#define SHOW_VERSION 2
 #define SHOW_NONE UINT32_MAX
 
 enum {
@@ -22,6 +22,11 @@ struct show_range {
 // Bytes of the show, 16-byte aligned. Text ends in a NUL, and an empty blob reads as "".
 struct show_blob {
     uint32_t offset, size;
+};
+
+// A box along the axes.
+struct show_bounds {
+    float low[3], high[3];
 };
 
 enum show_antialias {
@@ -91,7 +96,6 @@ struct show_object {
     float position[3];
     uint32_t grid[3]; // at least 1 each; with copies, meshes are triangles, lines or points only
     float spacing[3];
-    float low[3], high[3];    // a box that holds every v at every time, for damage
     struct show_blob outline; // xyz floats: a few hundred of the outermost v, over all time
 };
 
@@ -158,6 +162,7 @@ struct show_mesh {
     uint32_t index_count;  // 0 to draw from arrays
     uint32_t coarse_count; // indices of a cheaper version, after those; 0 for none
     struct show_attribute attributes[SHOW_SLOTS];
+    struct show_bounds bounds; // of its positions
     struct show_blob vertices; // interleaved
     struct show_blob indices;  // uint16_t
     struct show_range morphs;  // with any, positions and normals are three floats
@@ -166,6 +171,7 @@ struct show_mesh {
 // What weight 1 adds to each vertex: xyz floats. Either may be empty.
 struct show_morph {
     struct show_blob positions, normals;
+    struct show_bounds bounds; // of those positions
 };
 
 enum show_wrap {
@@ -234,6 +240,7 @@ struct show_node {
 struct show_joint {
     uint32_t node; // counted from the rig's first
     float bind[16];
+    struct show_bounds bounds; // of the positions that it moves; empty if low > high
 };
 
 enum show_path {

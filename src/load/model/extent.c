@@ -6,7 +6,6 @@
 
 #include "load/model/bake.h"
 #include "load/model/deform.h"
-#include "load/model/reach.h"
 #include "show/motion.h"
 
 enum {
@@ -195,14 +194,9 @@ bool extent_measure(const struct bake *bake, struct model_result *result)
     };
     motion_place(pose.nodes, (uint32_t)count, pose.world);
     add_rest(&pose, &result->rest);
-    struct box box = reach_measure(bake);
-    bool sound =
-        is_in_reach(result->rest.items, result->rest.count) &&
-        (bake->batches.count == 0 || (is_in_reach(box.low, 3) && is_in_reach(box.high, 3)));
+    bool sound = is_in_reach(result->rest.items, result->rest.count);
     if (sound && result->rig != SHOW_NONE)
         add_clip(&pose, &result->moving);
-    memcpy(result->low, box.low, sizeof box.low);
-    memcpy(result->high, box.high, sizeof box.high);
     free(pose.nodes);
     free(pose.weights);
     free(pose.world);

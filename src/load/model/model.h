@@ -23,9 +23,8 @@ typedef ARRAY(float) point_list;
 struct model_result {
     struct show_range draws;
     uint32_t rig;
-    point_list rest;       // xyz of every vertex at rest
-    point_list moving;     // xyz of outermost vertices over the clip, for framing
-    float low[3], high[3]; // holds every vertex at every time
+    point_list rest;   // xyz of every vertex at rest
+    point_list moving; // xyz of outermost vertices over the clip, for framing
 };
 
 // `name` and the look's texture are relative to the source `from`. Warnings are logged.

@@ -182,10 +182,20 @@ static void prepare(struct packer *packer, struct bake_batch *batch, struct styl
 static struct show_range write_joints(const struct bake *bake, const struct piece *piece,
                                       struct show_range skin)
 {
+    const struct mesh *mesh = &piece->mesh;
+    struct box boxes[SHOW_DRAW_JOINTS];
+    for (uint32_t i = 0; i < SHOW_DRAW_JOINTS; i++)
+        boxes[i] = box_empty();
+    for (size_t k = 0; piece->joint_count && k < 4 * (size_t)mesh->vertex_count; k++)
+        if (mesh->attributes[SHOW_WEIGHTS][k] != 0)
+            box_add(&boxes[(size_t)mesh->attributes[SHOW_JOINTS][k]],
+                    mesh->attributes[SHOW_POSITION] + k / 4 * 3);
+
     struct show_range range = {show_next_joint(bake->load->writer), piece->joint_count};
     for (uint32_t i = 0; i < piece->joint_count; i++) {
         struct show_joint joint = bake->asset.joints.items[skin.first + piece->joints[i]];
         joint.node = bake->nodes[joint.node].number;
+        joint.bounds = box_to_bounds(boxes[i]);
         show_add_joint(bake->load->writer, &joint);
     }
     return range;
