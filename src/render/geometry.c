@@ -25,11 +25,17 @@ static GLuint buffer_create(GLenum target, const void *data, size_t size, size_t
     return name;
 }
 
+// GPUs with no instancing are also those whose vertex shaders are too small for it.
+bool geometry_skins_on_cpu(const struct gpu *gpu, const struct show_mesh *mesh)
+{
+    return !gpu->info.instancing && mesh->attributes[SHOW_JOINTS].components > 0;
+}
+
 uint32_t geometry_most_copies(const struct gpu *gpu, const struct show_mesh *mesh)
 {
     if (gpu->info.instancing)
         return UINT32_MAX;
-    if (mesh->morphs.count > 0)
+    if (mesh->morphs.count > 0 || geometry_skins_on_cpu(gpu, mesh))
         return 1;
     return MIN(SHOW_MESH_VERTICES / mesh->vertex_count, BATCH_INDICES / MAX(mesh->index_count, 1));
 }
@@ -91,6 +97,15 @@ static bool geometry_upload_indices(struct geometry *geometry, const struct gpu 
     return true;
 }
 
+static bool geometry_prepare_skin(struct geometry *geometry, const struct gpu *gpu)
+{
+    if (!geometry_skins_on_cpu(gpu, geometry->mesh))
+        return true;
+    glGenBuffers(1, &geometry->posed_vertices);
+    geometry->posed = calloc(geometry->mesh->vertex_count, sizeof *geometry->posed);
+    return geometry->posed != NULL;
+}
+
 bool geometry_upload(struct geometry *geometry, const struct gpu *gpu, const struct show *show,
                      const struct show_mesh *mesh, uint32_t repeats, size_t *spent,
                      struct error *error)
@@ -98,7 +113,8 @@ bool geometry_upload(struct geometry *geometry, const struct gpu *gpu, const str
     geometry->mesh = mesh;
     geometry->repeats = repeats;
     bool uploaded = geometry_upload_vertices(geometry, show, spent) &&
-                            geometry_upload_indices(geometry, gpu, show, spent)
+                            geometry_upload_indices(geometry, gpu, show, spent) &&
+                            geometry_prepare_skin(geometry, gpu)
                         ? gpu_check("hold a mesh", error)
                         : error_set_errno(error, ENOMEM, "cannot upload a mesh");
     if (!uploaded)
@@ -110,7 +126,9 @@ void geometry_finish(struct geometry *geometry)
 {
     glDeleteBuffers(1, &geometry->vertices);
     glDeleteBuffers(1, &geometry->indices);
+    glDeleteBuffers(1, &geometry->posed_vertices);
     free(geometry->morphed);
+    free(geometry->posed);
     *geometry = (struct geometry){.users = geometry->users};
 }
 
@@ -164,7 +182,30 @@ void geometry_morph(struct geometry *geometry, const struct show *show, const fl
                  GL_STREAM_DRAW);
 }
 
-uint32_t geometry_bind(const struct geometry *geometry)
+void geometry_skin(struct geometry *geometry, const struct show *show,
+                   const struct skin_palette *palette)
+{
+    const struct show_mesh *mesh = geometry->mesh;
+    skin_pose(mesh, geometry->morphed ? geometry->morphed : show_bytes(show, mesh->vertices),
+              palette, geometry->posed);
+    glBindBuffer(GL_ARRAY_BUFFER, geometry->posed_vertices);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(mesh->vertex_count * sizeof *geometry->posed),
+                 geometry->posed, GL_STREAM_DRAW);
+}
+
+static void geometry_bind_posed(const struct geometry *geometry)
+{
+    const GLsizei stride = sizeof(struct skin_vertex);
+    glBindBuffer(GL_ARRAY_BUFFER, geometry->posed_vertices);
+    glVertexAttribPointer(SHOW_POSITION, 3, GL_FLOAT, GL_FALSE, stride,
+                          buffer_offset(offsetof(struct skin_vertex, position)));
+    glVertexAttribPointer(SHOW_NORMAL, 3, GL_FLOAT, GL_FALSE, stride,
+                          buffer_offset(offsetof(struct skin_vertex, normal)));
+    glVertexAttribPointer(SHOW_TANGENT, 4, GL_FLOAT, GL_FALSE, stride,
+                          buffer_offset(offsetof(struct skin_vertex, tangent)));
+}
+
+uint32_t geometry_bind(const struct geometry *geometry, bool skinned)
 {
     static const GLenum types[SHOW_TYPES] = {
         [SHOW_FLOAT] = GL_FLOAT,
@@ -187,6 +228,8 @@ uint32_t geometry_bind(const struct geometry *geometry)
                               normalised, (GLsizei)mesh->stride, buffer_offset(attribute->offset));
         slots |= 1U << slot;
     }
+    if (skinned && geometry->posed)
+        geometry_bind_posed(geometry);
     return slots;
 }
 

@@ -45,13 +45,34 @@ static void painter_use_program(struct painter *painter, const struct program *p
     glUniform2f(program->at.resolution, (float)view->buffer.width, (float)view->buffer.height);
 }
 
+static void item_set_joints(const struct item *item, const struct show *show)
+{
+    struct skin_palette palette = {0};
+    for (uint32_t i = 0; i < item->draw->joints.count; i++) {
+        const struct show_joint *joint = &show->joints[item->draw->joints.first + i];
+        mat4 matrix;
+        glm_mat4_mul(item->placement->node_matrices[joint->node], (vec4 *)joint->bind, matrix);
+        glm_mat4_transpose(matrix);
+        for (int row = 0; row < 3; row++)
+            glm_vec4_copy(matrix[row], palette.rows[i][row]);
+    }
+    if (item->geometry->posed)
+        geometry_skin(item->geometry, show, &palette);
+    else
+        glUniform4fv(item->program->at.joints, (GLsizei)(3 * item->draw->joints.count),
+                     palette.rows[0][0]);
+}
+
 static void painter_bind_geometry(struct painter *painter, const struct item *item)
 {
     const struct gpu *gpu = painter->stage->gpu;
     if (item->geometry->morphed)
         geometry_morph(item->geometry, painter->stage->show,
                        item->placement->weights + item->draw->weights);
-    uint32_t slots = geometry_bind(item->geometry);
+    bool skinned = item->draw->joints.count > 0;
+    if (skinned)
+        item_set_joints(item, painter->stage->show);
+    uint32_t slots = geometry_bind(item->geometry, skinned);
     if (item->cells) {
         glBindBuffer(GL_ARRAY_BUFFER, item->cells);
         glVertexAttribPointer(ATTRIBUTE_CELL, 4, GL_UNSIGNED_SHORT, GL_FALSE, 0, NULL);
@@ -65,20 +86,6 @@ static void painter_bind_geometry(struct painter *painter, const struct item *it
         glVertexAttrib4f(SHOW_COLOR, 1, 1, 1, 1);
         glVertexAttrib4f(SHOW_UV, 0, 0, 0, 0);
     }
-}
-
-static void item_set_joints(const struct item *item, const struct show *show)
-{
-    vec4 rows[SHOW_DRAW_JOINTS][3];
-    for (uint32_t i = 0; i < item->draw->joints.count; i++) {
-        const struct show_joint *joint = &show->joints[item->draw->joints.first + i];
-        mat4 matrix;
-        glm_mat4_mul(item->placement->node_matrices[joint->node], (vec4 *)joint->bind, matrix);
-        glm_mat4_transpose(matrix);
-        for (int row = 0; row < 3; row++)
-            glm_vec4_copy(matrix[row], rows[i][row]);
-    }
-    glUniform4fv(item->program->at.joints, (GLsizei)(3 * item->draw->joints.count), rows[0][0]);
 }
 
 // Sets the normal matrix, and returns whether the model matrix mirrors.
@@ -204,8 +211,6 @@ static void painter_draw_item(struct painter *painter, const struct item *item, 
     painter->material = item->draw->material;
     painter_set_pass(painter, item, pass);
     painter_bind_geometry(painter, item);
-    if (item->features & FEATURE_SKIN)
-        item_set_joints(item, painter->stage->show);
 
     mat4 model;
     vec3 step;

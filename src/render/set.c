@@ -22,6 +22,8 @@ static void item_init(struct item *item, struct stage *stage, const struct place
     grid_init(&item->grid, placement->object->grid, material->vertex_shader.source.size ? 1 : most);
     bool blocks = grid_block_copies(&item->grid) > 1;
     item->features = material_features(show, draw) | (blocks ? FEATURE_COPIES : 0);
+    if (geometry_skins_on_cpu(stage->gpu, &show->meshes[draw->mesh]))
+        item->features &= ~(uint32_t)FEATURE_SKIN;
     item->geometry =
         blocks && !stage->gpu->info.instancing ? &item->batch : &stage->geometries[draw->mesh];
     item->geometry->users++;
