@@ -58,6 +58,8 @@ static void mode_judge(const drmModeModeInfo *mode, const struct contest *contes
     bool wished_size = mode_has_size(mode, wish.width, wish.height);
     bool wished_rate = wished_size && wish.refresh > 0 && kms_mode_grants(mode, wish);
     bool native_size = native && mode_has_size(mode, native->hdisplay, native->vdisplay);
+    bool fits =
+        !native || (mode->hdisplay <= native->hdisplay && mode->vdisplay <= native->vdisplay);
     const double judged[MODE_MERITS] = {
         wished_size + wished_rate,
         !(mode->flags & (DRM_MODE_FLAG_INTERLACE | DRM_MODE_FLAG_DBLSCAN)),
@@ -65,10 +67,11 @@ static void mode_judge(const drmModeModeInfo *mode, const struct contest *contes
         // Televisions list cinema modes, in which motion judders.
         refresh >= (native_size ? 29 : 47),
         native_size,
-        !native || (mode->hdisplay <= native->hdisplay && mode->vdisplay <= native->vdisplay),
+        fits,
         // A television shrinks or crops the cinema width to its 3840 pixels.
         mode->hdisplay != 4096,
-        (double)mode->hdisplay * mode->vdisplay,
+        // The nearest to the screen's own size, from either side.
+        (fits ? 1.0 : -1.0) * mode->hdisplay * mode->vdisplay,
         refresh >= 47 && (mode->type & DRM_MODE_TYPE_PREFERRED),
         -fabs(refresh - 60),
     };
