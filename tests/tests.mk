@@ -9,7 +9,7 @@ RIG = BUILD=$(abspath $(BUILD)) CACHE=$(abspath $(CACHE)) CORPUS=$(abspath $(COR
 	PYTHONPATH=$(abspath tests):$(abspath board) PYTHONPYCACHEPREFIX=$(abspath $(BUILD))/pycache $(PYTHON)
 
 .PHONY: run test test-unit test-python test-programs sanitized unit-results lint lint-c \
-	lint-shell lint-python
+	lint-shell lint-python bench bench-browser bench-board
 
 test:
 	@.ci/install-packages build run guest test
@@ -31,6 +31,10 @@ test-programs: $(PRELOADS)
 $(BUILD)/tests/preload/%.so: tests/preload/%.c tests/preload/wrap.h
 	@mkdir -p $(@D)
 	$(CC) $(COMPILE_FLAGS) $(CFLAGS) $(LDFLAGS) -shared -fPIC -o $@ $<
+
+$(BUILD)/tests/driver/variants: $(BUILD)/tests/driver/variants.o \
+		$(call objects,base show play render)
+	$(LINK) $^ $(call libraries,$(DAEMON_PACKAGES))
 
 # Shows the cube on this machine's display if that is free, else in a guest.
 run:
@@ -67,6 +71,28 @@ $(BUILD)/unit.a: $(call objects,*) $(UNIT_HELPERS:%.c=$(BUILD)/%.o)
 $(UNIT_PROGRAMS): $(BUILD)/%: $(BUILD)/%.o $(BUILD)/unit.a
 	@$(LINK) $^ $(call libraries,$(UNIT_PACKAGES)) \
 		$$(grep -o '__wrap_[A-Za-z0-9_]*' $*.c | sort -u | sed 's/__wrap_/-Wl,--wrap=/')
+
+# --- Benchmarks: `make bench`, or `make bench BENCH='textbook --rounds 9'`.
+
+BENCH ?= kmscube textbook glmark2 commands daemon drivers
+
+$(BUILD)/tests/bench/textbook: $(BUILD)/tests/bench/textbook.o
+	$(LINK) $^ $(call libraries,egl glesv2)
+
+bench:
+	@.ci/install-packages build run guest test bench
+	+@$(SUBMAKE) -s test-programs $(BUILD)/tests/bench/textbook
+	@$(RIG) -m bench $(BENCH)
+
+bench-browser:
+	@.ci/install-packages browser
+	@command -v npm >/dev/null || .ci/install-packages npm
+	+@$(SUBMAKE) bench BENCH=model-viewer
+
+# For a real board, with its display free.
+bench-board: all
+	@tests/bench/on-board.sh $(BUILD)/vitrine tests/bench/kmscube.ini examples/grid.ini \
+		$(addsuffix /vitrine.ini,examples/museum examples/shop examples/ripple)
 
 # --- Lint: `make lint`, or `make lint FILES='src/kms tests/conftest.py'`.
 

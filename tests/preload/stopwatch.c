@@ -1,7 +1,5 @@
-// Measures any GL program in the same way, and ends it after STOPWATCH_FRAMES frames. A frame ends
-// when it is handed to KMS or, with STOPWATCH_OFFSCREEN, at glFinish. Each frame logs
-// "SECONDS CPU_SECONDS PEAK_KIB", counted from the start of the program, with its helpers'.
-#include <GLES2/gl2.h>
+// Measures any KMS program in the same way, and ends it after STOPWATCH_FRAMES frames. Each commit
+// logs "SECONDS CPU_SECONDS PEAK_KIB", counted from the start of the program, with its helpers'.
 #include <sys/resource.h>
 #include <time.h>
 #include <xf86drmMode.h>
@@ -47,13 +45,6 @@ static int commit_end(int result)
     if (result == 0)
         frame_end();
     return result;
-}
-
-void glFinish(void)
-{
-    REAL(glFinish)();
-    if (getenv("STOPWATCH_OFFSCREEN"))
-        frame_end();
 }
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)

@@ -1,10 +1,12 @@
 """`vitrine run` in a guest that has no systemd."""
 
 import json
-from typing import Any, Mapping, Optional
+from typing import Any, Mapping, Optional, TypeVar
 
 from rig import paths
 from rig.guest import Guest, Job
+
+AnyDaemon = TypeVar("AnyDaemon", bound="Daemon")
 
 
 class Daemon:
@@ -17,7 +19,7 @@ class Daemon:
         self._folders = {f"{name}_DIRECTORY": self.home for name in ("STATE", "CACHE", "RUNTIME")}
         self.job = guest.start([paths.VITRINE, "run", *arguments], {**self._folders, **(env or {})})
 
-    def __enter__(self) -> "Daemon":
+    def __enter__(self: AnyDaemon) -> AnyDaemon:
         return self
 
     def __exit__(self, failure: object, *_: object) -> None:

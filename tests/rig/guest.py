@@ -177,7 +177,7 @@ class Guest(Machine):
         folders = {paths.SOURCE, paths.BUILD, paths.CORPUS, self.folder}
         for number, path in enumerate(sorted(path for path in folders if path.is_dir())):
             shares[f"share{number}"] = path
-            mode = "cache=mmap" if path == self.folder else "ro,cache=loose"
+            mode = "cache=none" if path == self.folder else "ro,cache=loose"
             mounts += f"share share{number} {shlex.quote(str(path))} {mode}\n"
         _save(self._control / "shares", mounts)
         options = []

@@ -14,6 +14,9 @@ from rig.waiting import TIMEOUT, wait_for
 T = TypeVar("T")
 AnyMachine = TypeVar("AnyMachine", bound="Machine")
 AXIS_MAXIMUM = 0x7FFF
+# A processor whose clock counts its instructions, one a nanosecond, and skips idle time. Such a
+# guest is blind to the host's load, and to how slow QEMU is at floating point.
+X86_COUNTING = ["-accel", "tcg", "-cpu", "Nehalem", "-icount", "shift=0,sleep=off"]
 
 
 def x86_accelerator() -> list[str]:
