@@ -39,7 +39,7 @@ $(BUILD)/vitrine-load: $(call objects,base show config load)
 	$(LINK) $^ $(call libraries,$(LOAD_PACKAGES))
 
 $(BUILD)/vitrine-device: $(call objects,base show config device)
-	$(LINK) $^ -lm
+	$(LINK) $^ $(call libraries,libcrypto)
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)

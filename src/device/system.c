@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
+#include <openssl/evp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -110,18 +111,31 @@ static void set_timezone(const struct setting_text *zone, struct report *report)
 }
 
 // In hexadecimal no character of a name or password can be taken for wpa_supplicant's syntax.
-static void print_hex(FILE *file, const char *key, const char *text)
+static void print_hex(FILE *file, const char *key, const void *data, size_t size)
 {
     fprintf(file, "%s=", key);
-    for (; *text; text++)
-        fprintf(file, "%02x", (unsigned char)*text);
+    for (size_t i = 0; i < size; i++)
+        fprintf(file, "%02x", ((const unsigned char *)data)[i]);
     fputc('\n', file);
+}
+
+// WPA2's key is derived from the password and the name; 64 hexadecimal digits are the key itself.
+static void print_wpa2_key(FILE *file, const char *name, const char *password)
+{
+    unsigned char key[32];
+    if (strlen(password) == 2 * sizeof key)
+        fprintf(file, "psk=%s\n", password);
+    else if (PKCS5_PBKDF2_HMAC_SHA1(password, -1, (const unsigned char *)name, (int)strlen(name),
+                                    4096, sizeof key, key))
+        print_hex(file, "psk", key, sizeof key);
+    else
+        notice_add("cannot derive the Wi-Fi key");
 }
 
 static void begin_network(FILE *file, const char *name, const char *kind)
 {
     fprintf(file, "network={\nscan_ssid=1\nkey_mgmt=%s\n", kind);
-    print_hex(file, "ssid", name);
+    print_hex(file, "ssid", name, strlen(name));
 }
 
 static void write_wifi(const struct device *device)
@@ -138,10 +152,10 @@ static void write_wifi(const struct device *device)
     begin_network(file, name, password ? "WPA-PSK WPA-PSK-SHA256" : "NONE");
     if (password) {
         // Where a network offers both, WPA2 comes first, since not every Pi's radio can do WPA3.
-        const char *quote = strlen(password) < 64 ? "\"" : "";
-        fprintf(file, "psk=%s%s%s\nieee80211w=1\npriority=1\n}\n", quote, password, quote);
+        print_wpa2_key(file, name, password);
+        fputs("ieee80211w=1\npriority=1\n}\n", file);
         begin_network(file, name, "SAE");
-        print_hex(file, "sae_password", password);
+        print_hex(file, "sae_password", password, strlen(password));
         fputs("ieee80211w=2\n", file);
     }
     fputs("}\n", file);

@@ -100,6 +100,12 @@ def test_the_default_name_ends_in_the_serial_number(board, files, name):
     assert board.hostname == name
 
 
+def test_the_wifi_key_is_that_of_the_standards_example(board):
+    assert board.boot("wifi_name = IEEE\nwifi_password = password") == ""
+    assert ("psk=f42c6fc52df0ebef9ebb4b90b38a5f902e83fe1b135a70e23aed762e9710a12e\n"
+            in board.read("run/vitrine-device/wifi.conf"))
+
+
 def test_a_zone_may_be_typed_in_any_case(board):
     assert board.boot("timezone = europe/BERLIN") == ""
     assert os.readlink(board.root / "run/vitrine-device/localtime").endswith("/Europe/Berlin")
