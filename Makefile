@@ -14,25 +14,29 @@ LOAD_PACKAGES := libpng libjpeg libwebp libwebpdemux lcms2 pangoft2 libseccomp
 LOAD_PACKAGES += glib-2.0 jansson draco
 # meshoptimizer has no pkg-config file, and Draco's leaves out the C++ library.
 LOAD_LIBRARIES := -lmeshoptimizer -lstdc++
+PULL_PACKAGES := libcurl libcrypto
 
 sources = $(wildcard $(foreach folder,$(1),src/$(folder)/*.$(2) src/$(folder)/*/*.$(2)))
 objects = $(patsubst %,$(BUILD)/%.o,$(basename $(call sources,$(1),c) $(call sources,$(1),cpp)))
 libraries = $(shell $(PKG_CONFIG) --libs $(1)) $(if $(filter draco,$(1)),$(LOAD_LIBRARIES)) -lm
 
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wno-format-nonliteral
-INCLUDES = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(DAEMON_PACKAGES) $(LOAD_PACKAGES)))
+INCLUDES = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(DAEMON_PACKAGES) $(LOAD_PACKAGES) $(PULL_PACKAGES)))
 COMPILE_FLAGS = -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DVITRINE_VERSION='"$(VERSION)"' \
 	-DCGLM_ALL_UNALIGNED -Isrc -I$(BUILD) $(INCLUDES) $(WARNINGS) $(CPPFLAGS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed,--gc-sections -o $@
 
-PROGRAMS := $(BUILD)/vitrine $(BUILD)/vitrine-load $(BUILD)/vitrine-device
+PROGRAMS := $(BUILD)/vitrine $(BUILD)/vitrine-load $(BUILD)/vitrine-device $(BUILD)/vitrine-pull
 
 .PHONY: all install clean
 .DELETE_ON_ERROR:
 
 all: $(PROGRAMS)
 
-$(BUILD)/vitrine: $(call objects,base show play render kms daemon cli)
+REMOTE := $(call objects,remote)
+
+$(BUILD)/vitrine: $(call objects,base show play render kms daemon cli) \
+		$(filter-out $(call objects,remote/pull),$(REMOTE))
 	$(LINK) $^ $(call libraries,$(DAEMON_PACKAGES))
 
 $(BUILD)/vitrine-load: $(call objects,base show config load)
@@ -40,6 +44,10 @@ $(BUILD)/vitrine-load: $(call objects,base show config load)
 
 $(BUILD)/vitrine-device: $(call objects,base show config device)
 	$(LINK) $^ $(call libraries,libcrypto)
+
+$(BUILD)/vitrine-pull: $(call objects,base show config) \
+		$(filter-out $(call objects,remote/push),$(REMOTE))
+	$(LINK) $^ $(call libraries,$(PULL_PACKAGES))
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)

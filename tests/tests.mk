@@ -49,7 +49,7 @@ SANITIZED_MAKE = $(SUBMAKE) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)' CACHE=
 UNIT ?= $(patsubst tests/unit/test_%.c,%,$(wildcard tests/unit/test_*.c))
 UNIT_PROGRAMS = $(UNIT:%=$(BUILD)/tests/unit/test_%)
 UNIT_HELPERS := $(filter-out tests/unit/test_%,$(wildcard tests/unit/*.c))
-UNIT_PACKAGES += cmocka $(DAEMON_PACKAGES) $(LOAD_PACKAGES)
+UNIT_PACKAGES += cmocka $(DAEMON_PACKAGES) $(LOAD_PACKAGES) $(PULL_PACKAGES)
 
 test-unit:
 	+@$(SANITIZED_MAKE) --output-sync=target unit-results

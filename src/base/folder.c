@@ -66,8 +66,9 @@ bool folder_make_parents(const char *path, mode_t mode)
         *slash = '\0';
         if (access(parent, F_OK) == 0)
             continue;
-        // The mode is set apart from making the folder, so that the umask has no say.
-        if (mkdir(parent, mode) == 0)
+        // The mode is set apart from making the folder, so that the umask has no say. A sandboxed
+        // service may not ask for the set-group-ID bit, and keeps the one that the folder inherits.
+        if (mkdir(parent, mode & ACCESSPERMS) == 0)
             chmod(parent, mode);
         else if (errno != EEXIST)
             return false;

@@ -1,43 +1,14 @@
 // vitrine apply: installs a config with its files as one change, and takes it back if the daemon
 // refuses it.
-#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
-#include <string.h>
 #include <sys/signalfd.h>
 #include <unistd.h>
 
 #include "base/file.h"
-#include "base/folder.h"
 #include "base/install.h"
 #include "cli/cli.h"
 #include "cli/client.h"
-
-struct destination {
-    char folder[PATH_MAX], name[PATH_MAX];
-    bool takes_folder;
-};
-
-static bool destination_ask(struct destination *destination, struct error *error)
-{
-    struct client_reply reply;
-    if (!client_ask(CONTROL_CONFIG, -1, &reply, error))
-        return false;
-    const char *path = reply.body + (reply.size > 0);
-    const char *slash = strrchr(path, '/');
-    struct stat status;
-    bool usable = slash && !source_name_is_model(path) &&
-                  (stat(path, &status) < 0 || !S_ISDIR(status.st_mode));
-    if (usable) {
-        destination->takes_folder = *reply.body == '1';
-        path_format(destination->folder, "%.*s", (int)(slash - path) + (slash == path), path);
-        path_format(destination->name, "%s", slash + 1);
-    } else {
-        error_set(error, "the daemon shows %s, which is not a config; run it on one", path);
-    }
-    client_reply_finish(&reply);
-    return usable;
-}
 
 // From here on, Ctrl-C or a dropped connection is a reason to put the old files back.
 static int signals_divert(void)
@@ -69,8 +40,8 @@ static bool apply_switch(struct install *install, struct error *error)
 
 static bool apply_list(const struct source_list *list, struct error *error)
 {
-    struct destination destination;
-    if (!destination_ask(&destination, error))
+    struct client_config destination;
+    if (!client_ask_config(&destination, error))
         return false;
     if (list->entries[0].kind == SOURCE_FOLDER && !destination.takes_folder)
         return error_set(error, "%s: is a folder, but the daemon was started on one config, %s",

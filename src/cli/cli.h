@@ -30,6 +30,9 @@ int cli_apply(int argc, char **argv);
 int cli_bench(int argc, char **argv);
 int cli_check(int argc, char **argv);
 int cli_outputs(int argc, char **argv);
+int cli_pull(int argc, char **argv); // sign too
+int cli_push(int argc, char **argv);
+int cli_receive(int argc, char **argv);
 int cli_render(int argc, char **argv);
 int cli_run(int argc, char **argv);
 int cli_screenshot(int argc, char **argv);

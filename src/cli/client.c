@@ -10,6 +10,7 @@
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/memory.h"
+#include "base/source_list.h"
 
 static int socket_connect(const char *folder)
 {
@@ -109,4 +110,25 @@ void client_reply_finish(struct client_reply *reply)
     free(reply->body);
     reply->body = NULL;
     file_close(&reply->fd);
+}
+
+bool client_ask_config(struct client_config *config, struct error *error)
+{
+    struct client_reply reply;
+    if (!client_ask(CONTROL_CONFIG, -1, &reply, error))
+        return false;
+    const char *path = reply.body + (reply.size > 0);
+    const char *slash = strrchr(path, '/');
+    struct stat status;
+    bool usable = slash && !source_name_is_model(path) &&
+                  (stat(path, &status) < 0 || !S_ISDIR(status.st_mode));
+    if (usable) {
+        config->takes_folder = *reply.body == '1';
+        path_format(config->folder, "%.*s", (int)(slash - path) + (slash == path), path);
+        path_format(config->name, "%s", slash + 1);
+    } else {
+        error_set(error, "the daemon shows %s, which is not a config; run it on one", path);
+    }
+    client_reply_finish(&reply);
+    return usable;
 }

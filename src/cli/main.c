@@ -27,6 +27,12 @@ static const struct command {
      "Save what is on the screen now; -o - writes to standard output."},
     {"apply", cli_apply, "FILE [--confined]",
      "Install FILE and the files that it names, and wait until it is shown or refused."},
+    {"push", cli_push, "FILE HOST... [--jobs N] [--timeout SECONDS]",
+     "Apply FILE on each host, over your own ssh."},
+    {"receive", cli_receive, "", "Take a push; push runs this on each host."},
+    {"pull", cli_pull, "[URL] [--into DIR] [--key FILE] [--device FILE]",
+     "Fetch a config and its files once, and leave DIR/vitrine.ini."},
+    {"sign", cli_pull, "--key KEY FILE...", "Sign configs and their files for devices that pull."},
 };
 
 static void command_describe(const struct command *command, FILE *stream)

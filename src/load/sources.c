@@ -99,7 +99,7 @@ static struct record *record_create(struct sources *sources, const char *from, c
     if (!sources->base)
         sources->base = path_folder(path);
 
-    absolute = absolute || (parent && *parent->entry.name == '/');
+    absolute = absolute || (parent && parent->index > 0 && *parent->entry.name == '/');
     size_t skip = strlen(sources->base);
     if (absolute || strncmp(path, sources->base, skip) != 0)
         skip = 0;
