@@ -16,6 +16,7 @@ from rig.picture import Picture, write_picture
 from rig.program import Vitrine
 
 ENDINGS = {".glb", ".gltf", ".obj", ".ply", ".stl"}
+EDGE_ON = {"concave_polygon"}  # flat, and so without a reference picture
 
 
 @dataclass
@@ -32,9 +33,12 @@ def corpus_models() -> list[Path]:
 
 def measure(vitrine: Vitrine, model: Path) -> Figures:
     """A pixel's coverage comes from how it differs between a black and a white background."""
-    black, white = (vitrine.render(vitrine.write(
-        f"[scene]\nbackground = {background}\n[object]\nmodel = {model}\nanimation = off\n"),
-        "640x360") for background in ("black", "white"))
+    turn = 90 if model.parent.name in EDGE_ON else 0
+    config = vitrine.write("".join(
+        f"[scene]\nbackground = {background}\nduration = 9\nfade = 0\n"
+        f"[object]\nmodel = {model}\nanimation = off\nrotation = 0 {turn} 0\n"
+        for background in ("black", "white")))
+    black, white = (vitrine.render(config, "640x360", time) for time in (0, 10))
     covered = (white.astype(int) - black).mean(axis=2) <= 128
     figures = Figures(black, int(covered.sum()))
     for name in ("outline.png", "model-viewer.png"):
