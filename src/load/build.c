@@ -101,7 +101,8 @@ bool build_show(const struct build_options *options, int fd)
         .options = options,
         .load = {.writer = show_writer_create(fd),
                  .target = request->target,
-                 .textures = textures_create()},
+                 .textures = textures_create(),
+                 .progress = options->progress},
         .report.path = request->path ? request->path : "the built-in scene",
     };
     struct error error = {0};

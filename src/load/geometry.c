@@ -24,6 +24,7 @@ struct entry {
     enum entry_state state;
     size_t uses;
     bool copied;           // some user has a grid
+    bool close_up;         // some user's scene places the eye
     uint32_t memory_share; // the most models in any scene that has it
     const struct config_scene *last_scene;
     struct plain plain;      // of a plain mesh, whose draws each object makes for itself
@@ -113,6 +114,7 @@ static void expect_scene(struct geometries *geometries, const struct config_scen
         struct entry *entry = entry_find(geometries, object);
         const float *grid = object->grid.value;
         entry->uses++;
+        entry->close_up |= scene->camera->eye.line != 0;
         entry->copied |= grid[0] * grid[1] * grid[2] > 1;
         if (entry->last_scene != scene && (object->model.value || object->texture.value))
             *array_add(&models) = entry;
@@ -225,7 +227,8 @@ static bool make_model(struct geometries *geometries, const struct config_object
         .animation = object->animation.value,
         .lighting = is_lit(object),
         .wireframe = object->wireframe.value,
-        .copied = entry->copied,
+        .arrays = object->draw.value == CONFIG_DRAW_ARRAYS,
+        .close_up = entry->close_up,
         .point_size = object->point_size.value,
         .line_width = object->line_width.value,
         .vertex_shader = shaders[0],

@@ -9,4 +9,5 @@ struct load {
     struct show_target target; // with at least one size
     struct sources *sources;
     struct textures *textures;
+    struct progress *progress; // may be NULL
 };

@@ -17,6 +17,12 @@ void progress_begin_scene(struct progress *progress, size_t index, size_t count)
     progress->scene = index + 1;
 }
 
+void progress_set_step(struct progress *progress, const char *step)
+{
+    if (progress)
+        progress->step = step;
+}
+
 static time_t seconds_on(clockid_t clock)
 {
     struct timespec now = {0};
@@ -38,9 +44,10 @@ static void *progress_print(void *data)
             continue;
         due = work + PRINT_SECONDS;
         long long waited = seconds_on(CLOCK_MONOTONIC) - start;
+        const char *step = progress->step;
         if (progress->scene)
-            printf("loading scene %zu of %zu (%lld s)\n", (size_t)progress->scene,
-                   (size_t)progress->scene_count, waited);
+            printf("loading scene %zu of %zu%s%s (%lld s)\n", (size_t)progress->scene,
+                   (size_t)progress->scene_count, step ? ": " : "", step ? step : "", waited);
         else
             printf("reading the config (%lld s)\n", waited);
         fflush(stdout);

@@ -216,23 +216,24 @@ def test_specular_glossiness_keeps_its_color(gltf, show):
     assert show()[0, 0] == GREEN
 
 
-@pytest.mark.parametrize("mirrored", [False, True])
-def test_made_tangents_match_given_ones(gltf, show, mirrored):
-    """The map leans the surface up and to the right of the picture."""
-    normal_map = {"index": gltf.texture(picture_bytes([[[190, 210, 200]]]))}
-    material = gltf.material((0.3, 0.3, 0.3, 1), normalTexture=normal_map)
-    side = -1 if mirrored else 1
+@pytest.mark.parametrize("side", [1, -1], ids=["plain", "mirrored"])
+def test_a_normal_map_leans_the_surface_its_way(gltf, show, side):
+    """The map leans down and to the right. Beside it stand normals that lean each way."""
+    color = (0.5, 0.5, 0.5, 1)
+    mapped = gltf.material(color, normalTexture={
+        "index": gltf.texture(picture_bytes([[[220, 60, 180]]]))})
     shared = {"TEXCOORD_0": gltf.accessor(np.array(SQUARE_UVS) * [side, 1]),
               "NORMAL": gltf.accessor([[0, 0, 1]] * 4)}
-    leaning = np.array([side * 62.5, 82.5, 72.5])
-    for y, extra, used in [
-            (2.5, {}, material), (0, {"TANGENT": gltf.accessor([[side, 0, 0, side]] * 4)}, material),
-            (-2.5, {"NORMAL": gltf.accessor([leaning] * 4)}, gltf.material((0.3, 0.3, 0.3, 1)))]:
-        gltf.root(mesh=gltf.mesh(attributes={**shared, **extra}, material=used),
-                  translation=[0, y, 0])
+    squares = [({}, mapped), ({"TANGENT": gltf.accessor([[side, 0, 0, side]] * 4)}, mapped)]
+    squares += [({"NORMAL": gltf.accessor([[x * 92.5, y * 67.5, 52.5]] * 4)}, gltf.material(color))
+                for x, y in [(side, -1), (side, 1), (-side, -1)]]
+    for x, (attributes, material) in enumerate(squares):
+        gltf.root(mesh=gltf.mesh(SQUARE / 2, attributes={**shared, **attributes}, material=material),
+                  translation=[x, 0, 0])
     view = show("")
-    assert view[0, 2.5] == pytest.approx(view[0, 0], abs=1)
-    assert view[0, 2.5] == pytest.approx(view[0, -2.5], abs=3)
+    made, given, right, *wrong = (view[x, 0][0] for x in range(-2, 3))
+    assert made == given == pytest.approx(right, abs=1)
+    assert all(abs(other - right) > 2 for other in wrong)
 
 
 def test_without_normals_faces_are_flat(gltf, show):

@@ -67,10 +67,19 @@ def test_mtl_colors_and_opacity(vitrine):
     assert (view[-0.5, 0.5], view[0.5, -0.5]) == ((51, 102, 153), (51, 51, 51))
 
 
+def test_mtl_cuts_out_by_the_alpha_of_the_color_map(vitrine):
+    save(vitrine, "leaf.png", picture_bytes([[[*GREEN, 0]] * 8 + [[*GREEN, 255]] * 8]))
+    model = save(vitrine, "m.obj", "mtllib m.mtl\n" + MAPPED)
+    save(vitrine, "m.mtl", "newmtl skin\nmap_Kd leaf.png\nmap_d leaf.png\n")
+    assert look(vitrine, model).quarters() == [[BLACK, GREEN]] * 2
+    save(vitrine, "m.mtl", "newmtl skin\nmap_Kd leaf.png\nmap_d other.png\n")
+    assert "other.png is left out" in load(model).messages
+
+
 def test_a_height_map_is_not_taken_for_normals(vitrine):
     model = save(vitrine, "m.obj", "mtllib m.mtl\n" + MAPPED)
     colors = []
-    for pixel in ([128, 128, 255], [60, 60, 60], [128, 210, 220]):
+    for pixel in ([128, 128, 255], [60, 60, 60], [128, 30, 200]):
         save(vitrine, "bump.png", picture_bytes([[pixel]]))
         save(vitrine, "m.mtl", "newmtl skin\nmap_Bump bump.png\n")
         colors.append(look(vitrine, model, "")[0, 0])
@@ -188,13 +197,16 @@ def test_color_texture_and_wireframe_apply_to_a_model(vitrine, picture):
 
 def test_a_typed_mesh_takes_a_texture_and_light(vitrine, picture):
     square = ("layout = xy uv\nprimitive = triangle_fan\n"
-              "vertices = -1 -1 0 0  1 -1 1 0  1 1 1 1  -1 1 0 1\n")
-    assert look(vitrine, None, f"{square}texture = {picture}").quarters() == QUARTERS
+              "vertices = -1 -1 0 1  1 -1 1 1  1 1 1 0  -1 1 0 0\n")
+    for draw in ("indexed", "arrays"):
+        view = look(vitrine, None, f"{square}texture = {picture}\ndraw = {draw}")
+        assert view.quarters() == QUARTERS
     assert look(vitrine, None, f"{square}lighting = on")[0, 0] not in (BLACK, WHITE)
 
 
 def test_a_texture_needs_coordinates_and_its_file(vitrine, picture):
-    result = load(vitrine.write(f"[object]\nvertices = 0 0 0 1 0 0 0 1 0\ntexture = {picture}"))
+    save(vitrine, "m.stl", stl_bytes(TRIANGLES))
+    result = load(vitrine.write(f"[object]\nmodel = m.stl\ntexture = {picture}"))
     assert result.status == 1 and "no texture coordinates" in result.messages
     result = load(vitrine.write("[object]\nshape = cube\ntexture = lost.png"))
     assert result.status == 1 and "vitrine.ini:3:" in result.messages

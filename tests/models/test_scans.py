@@ -1,7 +1,5 @@
 """Heavy models: what they take to load, and what is left of them."""
 
-import os
-import pty
 import subprocess
 
 import numpy as np
@@ -85,15 +83,11 @@ def test_a_dense_cloud_is_thinned(tmp_path):
     assert load(gltf.save(tmp_path / "m.glb")).count("point") == pytest.approx(1080 ** 2, abs=2)
 
 
-def test_a_long_load_shows_progress_on_a_terminal(tmp_path):
-    path = write_scan(tmp_path, "stl", 500_000)
-    assert load(path).messages == ""
-    ours, theirs = pty.openpty()
-    subprocess.run([paths.VITRINE, "check", path], stdout=subprocess.DEVNULL, stderr=theirs,
-                   check=True)
-    assert b"simplifying" in os.read(ours, 65536)
-    os.close(ours)
-    os.close(theirs)
+def test_a_camera_placed_by_hand_keeps_more_detail(vitrine):
+    write_scan(vitrine.folder, "stl", 500_000)
+    far, near = (load(vitrine.write(f"{camera}[object]\nmodel = scan.stl\n")).count("triangle")
+                 for camera in ("", "[camera]\neye = 0 0 1.3\n"))
+    assert far <= 150_000 and near > 400_000
 
 
 def test_the_daemon_links_no_import_library():

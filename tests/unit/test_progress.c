@@ -28,14 +28,15 @@ static void test_names_the_scene(void **state)
     struct progress progress = {0};
     progress_begin_scene(&progress, 2, 5);
     assert_in_range(alarm(60), 200, 300);
+    progress_set_step(&progress, "simplifying");
     progress_start_printing(&progress);
     char line[64] = "";
-    ssize_t length = read(ends[0], line, strlen("loading scene 3 of 5 ("));
+    ssize_t length = read(ends[0], line, strlen("loading scene 3 of 5: simplifying ("));
     progress_stop_printing(&progress);
 
     dup2(output, STDOUT_FILENO);
     assert_true(length > 0);
-    assert_string_equal(line, "loading scene 3 of 5 (");
+    assert_string_equal(line, "loading scene 3 of 5: simplifying (");
 }
 
 int main(void)

@@ -183,6 +183,7 @@ static void read_content(struct tree *tree, const json_t *object, struct asset_n
     if (tree->skins[skin].count == 0)
         tree->skins[skin] = read_skin(gltf, skin);
     node->joints = tree->skins[skin];
+    gltf_spend(gltf, (uint64_t)node->joints.count * mesh->parts.count, sizeof(struct show_joint));
     if (mesh->joints_needed > node->joints.count)
         gltf_fail(gltf, "its mesh uses joint %u, but its skin has %u", mesh->joints_needed - 1,
                   node->joints.count);

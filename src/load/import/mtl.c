@@ -23,6 +23,7 @@ struct mtl {
 // What one `newmtl` block says. Several statements can bear on one property.
 struct block {
     uint32_t material;
+    uint32_t mask;                                                 // the image of `map_d`
     double shininess, specular, roughness, dissolve, transparency; // NAN where not given
 };
 
@@ -108,10 +109,9 @@ static void read_map_options(struct scanner *scanner, struct show_map *map, floa
 }
 
 static void read_map(struct scanner *scanner, struct asset *asset, const char *from,
-                     struct show_material *material, enum show_map_role role)
+                     struct show_map *map, float *strength)
 {
-    struct show_map *map = &material->maps[role];
-    read_map_options(scanner, map, role == SHOW_MAP_NORMAL ? &material->normal_scale : NULL);
+    read_map_options(scanner, map, strength);
     char *line = scanner_rest(scanner);
     const char *name = clean_name(line);
     if (*name && strcmp(name, ".") != 0)
@@ -149,13 +149,16 @@ static bool read_statement(struct import *import, struct scanner *scanner, const
         return read_color(scanner, show->emissive, import->error);
 
     if (word_is(key, "map_kd")) {
-        read_map(scanner, import->asset, from, show, SHOW_MAP_COLOR);
+        read_map(scanner, import->asset, from, &show->maps[SHOW_MAP_COLOR], NULL);
     } else if (word_is(key, "map_ke")) {
-        read_map(scanner, import->asset, from, show, SHOW_MAP_EMISSIVE);
+        read_map(scanner, import->asset, from, &show->maps[SHOW_MAP_EMISSIVE], NULL);
     } else if (word_is(key, "norm") || word_is(key, "bump") || word_is(key, "map_bump")) {
         material->maybe_height = !word_is(key, "norm");
-        read_map(scanner, import->asset, from, show, SHOW_MAP_NORMAL);
+        read_map(scanner, import->asset, from, &show->maps[SHOW_MAP_NORMAL], &show->normal_scale);
     } else if (word_is(key, "map_d")) {
+        struct show_map mask = {.texture = SHOW_NONE};
+        read_map(scanner, import->asset, from, &mask, NULL);
+        block->mask = mask.texture;
         material->flag_for_alpha = SHOW_MATERIAL_MASK;
     } else if (scanner_number(scanner, &value)) {
         block->shininess = word_is(key, "ns") ? value : block->shininess;
@@ -181,6 +184,9 @@ static void end_block(struct asset *asset, const struct block *block)
     if (block->material == SHOW_NONE)
         return;
     struct show_material *show = &asset->materials.items[block->material].show;
+    if (block->mask != SHOW_NONE && block->mask != show->maps[SHOW_MAP_COLOR].texture)
+        log_warning("the opacity map %s is left out; put it in the alpha of the colour map",
+                    asset->images.items[block->mask].name);
     whiten_if_black(show->color, &show->maps[SHOW_MAP_COLOR]);
     whiten_if_black(show->emissive, &show->maps[SHOW_MAP_EMISSIVE]);
     for (int k = 0; k < 3; k++) {
@@ -214,7 +220,7 @@ static bool read_blocks(struct mtl *mtl, const struct source *file)
         struct word key = scanner_word(&scanner);
         if (word_is(key, "newmtl")) {
             end_block(mtl->import->asset, &block);
-            block = (struct block){SHOW_NONE, NAN, NAN, NAN, NAN, NAN};
+            block = (struct block){SHOW_NONE, SHOW_NONE, NAN, NAN, NAN, NAN, NAN};
             char *name = scanner_rest(&scanner);
             read = mtl_find(mtl, name, &block.material);
             free(name);

@@ -6,6 +6,7 @@
 #include "load/import/asset.h"
 #include "load/model/model.h"
 #include "load/picture/memo.h"
+#include "load/progress.h"
 
 enum {
     BAKE_DRAW_LIMIT = 20000,
@@ -50,7 +51,6 @@ struct bake {
     const struct model_look *look;
     struct error *error;
     const char *name; // for messages
-    bool reports;     // progress goes to the terminal
     uint64_t budget;  // bytes of GPU memory
     struct asset asset;
 
@@ -69,12 +69,11 @@ struct bake {
 
 // --- model.c
 
-__attribute__((format(printf, 2, 3))) void bake_report(const struct bake *bake, const char *format,
-                                                       ...);
 bool bake_has_shader(const struct bake *bake);
 
-// The longest of the sides, or of the shorter sides, of the pictures that the show is for.
-uint32_t bake_long_side(const struct bake *bake);
+// How many pixels across the model may come to be, at most.
+uint32_t bake_span(const struct bake *bake);
+// The shorter side of the largest picture that the show is for.
 uint32_t bake_short_side(const struct bake *bake);
 
 // These set the error and return false.

@@ -11,6 +11,7 @@
 enum {
     PLENTY = 150000,      // triangles that a model may keep whatever the screen
     SMALL_PART = 3 * 200, // corners of a part that is not worth simplifying
+    CLOSE_UP_BOOST = 3,   // times as many, where the camera is placed by hand
     ROUNDS = 3,
 };
 
@@ -51,7 +52,7 @@ static void measure(struct detail *detail)
     }
     free(boxes);
     detail->size = glm_vec3_distance(whole.low, whole.high);
-    detail->bake->pixel = detail->size / (float)bake_long_side(detail->bake);
+    detail->bake->pixel = detail->size / (float)bake_span(detail->bake);
 }
 
 static double count_drawn(const struct bake *bake, enum show_primitive primitive)
@@ -83,6 +84,7 @@ static void reduce(struct detail *detail, enum show_primitive primitive, double 
     struct bake *bake = detail->bake;
     if (!(share < 1) || !(error > 0) || !isfinite(error))
         return;
+    progress_set_step(bake->load->progress, "simplifying");
     for (size_t i = 0; i < bake->asset.parts.count; i++) {
         struct mesh *mesh = &bake->asset.parts.items[i].mesh;
         bool bends = deform_applies(mesh) || bake->look->vertex_shader.source.size;
@@ -100,20 +102,26 @@ static void reduce(struct detail *detail, enum show_primitive primitive, double 
     }
 }
 
+static double room_beside_maps(const struct bake *bake, uint64_t room_for_maps)
+{
+    uint64_t maps = maps_cost(bake, room_for_maps);
+    return maps < bake->budget ? (double)(bake->budget - maps) : 0;
+}
+
 static void fit_screen(struct detail *detail)
 {
     struct bake *bake = detail->bake;
-    double triangles = count_drawn(bake, SHOW_TRIANGLES);
-    if (triangles > PLENTY)
-        bake_report(bake, "simplifying %.0f triangles", triangles);
-    reduce(detail, SHOW_TRIANGLES, PLENTY / triangles, UNSEEN_ERROR * bake->pixel, false);
+    double boost = bake->look->close_up ? CLOSE_UP_BOOST : 1;
+    reduce(detail, SHOW_TRIANGLES, boost * PLENTY / count_drawn(bake, SHOW_TRIANGLES),
+           UNSEEN_ERROR * bake->pixel, false);
 
     // Half of the triangles face away, and the model covers about half of a square.
-    double pixels = (double)bake_short_side(bake) * bake_short_side(bake);
-    double room = (double)(bake->budget - MIN(maps_cost(bake, bake->budget / 5 * 4), bake->budget));
-    double share = MIN(MAX(pixels / 2, PLENTY) / count_drawn(bake, SHOW_TRIANGLES),
-                       MAX(room / count_bytes(bake), PLENTY / count_drawn(bake, SHOW_TRIANGLES)));
-    reduce(detail, SHOW_TRIANGLES, share, SLIGHT_ERROR * bake->pixel, false);
+    double pixels = boost * bake_short_side(bake) * bake_short_side(bake);
+    double triangles = count_drawn(bake, SHOW_TRIANGLES);
+    double affordable =
+        triangles * room_beside_maps(bake, bake->budget / 5 * 4) / count_bytes(bake);
+    double wanted = MAX(MIN(pixels / 2, affordable), boost * PLENTY);
+    reduce(detail, SHOW_TRIANGLES, wanted / triangles, SLIGHT_ERROR * bake->pixel, false);
     reduce(detail, SHOW_POINTS, MAX(pixels, 3 * PLENTY) / count_drawn(bake, SHOW_POINTS),
            bake->pixel, false);
 }
@@ -121,10 +129,9 @@ static void fit_screen(struct detail *detail)
 static void fit_memory(struct detail *detail)
 {
     struct bake *bake = detail->bake;
-    double room = (double)(bake->budget - MIN(maps_cost(bake, bake->budget / 4), bake->budget));
+    double room = room_beside_maps(bake, bake->budget / 4);
     for (int round = 0; round < ROUNDS && room > 0 && count_bytes(bake) > room; round++) {
         double before = count_bytes(bake), share = 0.9 * room / before;
-        bake_report(bake, "simplifying to fit in %.0f MiB", (double)bake->budget / (1 << 20));
         reduce(detail, SHOW_TRIANGLES, share, WORST_ERROR * detail->size / ROUNDS, true);
         reduce(detail, SHOW_POINTS, share, bake->pixel, true);
         if (count_bytes(bake) > 0.95 * before)
@@ -156,6 +163,7 @@ void detail_fit(struct bake *bake)
         .simplified = memory_allocate(count, sizeof *detail.simplified),
     };
     bake->part_uses = memory_allocate(count, sizeof *bake->part_uses);
+    progress_set_step(bake->load->progress, "welding");
     uint64_t corners = 0;
     for (size_t i = 0; i < count; i++)
         corners += bake->asset.parts.items[i].mesh.index_count;
@@ -165,7 +173,7 @@ void detail_fit(struct bake *bake)
     measure(&detail);
     fit_screen(&detail);
     fit_memory(&detail);
-    bake_report(bake, "shading %.0f triangles", count_drawn(bake, SHOW_TRIANGLES));
+    progress_set_step(bake->load->progress, "making normals");
     for (size_t i = 0; i < count; i++)
         material_shade(bake, &bake->asset.parts.items[i], detail.simplified[i]);
     fit_memory(&detail);

@@ -116,7 +116,7 @@ static uint64_t choose_sides(const struct bake *bake, uint64_t room, uint32_t *s
     // An atlas spreads the visible half of a model over part of its area, so it needs to be
     // larger than the screen.
     uint32_t side = GENEROUS_SIDE;
-    while (side < 2 * bake_long_side(bake))
+    while (side < 2 * bake_span(bake))
         side *= 2;
     side = MIN(side, bake->load->target.max_texture);
 
@@ -148,7 +148,7 @@ bool maps_write(struct bake *bake, uint64_t room)
     size_t count = bake->textures.count;
     if (count == 0)
         return true;
-    bake_report(bake, "scaling %zu texture%s", count, count == 1 ? "" : "s");
+    progress_set_step(bake->load->progress, "scaling textures");
     uint32_t *sides = memory_allocate(count, sizeof *sides);
     struct texture_file *files = memory_allocate(count, sizeof *files);
     choose_sides(bake, room, sides);

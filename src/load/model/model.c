@@ -1,46 +1,28 @@
 #include "load/model/model.h"
 
 #include <meshoptimizer.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/param.h>
-#include <unistd.h>
 
-#include "base/log.h"
 #include "load/import/import.h"
 #include "load/model/bake.h"
 
-// From either of these sizes on, a load takes seconds on a small board.
 enum {
-    LONG_LOAD_BYTES = 8 << 20,
-    LONG_LOAD_CORNERS = 3 * 200000,
+    CLOSE_UP_ZOOM = 4
 };
-
-void bake_report(const struct bake *bake, const char *format, ...)
-{
-    if (!bake->reports)
-        return;
-    char text[256];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    log_info("%s: %s...", bake->name, text);
-}
 
 bool bake_has_shader(const struct bake *bake)
 {
     return bake->look->vertex_shader.source.size || bake->look->fragment_shader.source.size;
 }
 
-uint32_t bake_long_side(const struct bake *bake)
+uint32_t bake_span(const struct bake *bake)
 {
     const struct show_target *target = &bake->load->target;
     uint32_t side = 1;
     for (uint32_t i = 0; i < target->size_count; i++)
         side = MAX(side, MAX(target->sizes[i].width, target->sizes[i].height));
-    return side;
+    return bake->look->close_up ? CLOSE_UP_ZOOM * side : side;
 }
 
 uint32_t bake_short_side(const struct bake *bake)
@@ -99,6 +81,7 @@ static void bake_finish(struct bake *bake)
     memo_finish(&bake->materials);
     free(bake->textures.items);
     asset_finish(&bake->asset);
+    progress_set_step(bake->load->progress, NULL);
 }
 
 static bool bake_run(struct bake *bake, const char *from, struct model_result *result)
@@ -111,8 +94,12 @@ static bool bake_run(struct bake *bake, const char *from, struct model_result *r
         return false;
 
     uint64_t geometry = 0;
-    for (size_t i = 0; i < bake->batches.count; i++)
-        geometry += pack_cost(&bake->batches.items[i].mesh);
+    for (size_t i = 0; i < bake->batches.count; i++) {
+        const struct mesh *mesh = &bake->batches.items[i].mesh;
+        geometry += pack_cost(mesh) *
+                    (bake->look->arrays ? mesh->index_count : mesh->vertex_count) /
+                    mesh->vertex_count;
+    }
     if (geometry + maps_cost(bake, 0) > bake->budget)
         return bake_refuse_memory(bake, geometry + maps_cost(bake, 0));
     result->rig = rig_write(bake);
@@ -130,18 +117,12 @@ bool model_add_file(struct load *load, const char *from, const char *name,
         .asset = &bake.asset,
         .error = error,
     };
+    progress_set_step(load->progress, "reading a model");
     if (!sources_read(load->sources, from, name, ASSET_FILE_LIMIT, &import.file, error))
         return false;
     bake.name = import.file.path;
-    bake.reports = import.file.size >= LONG_LOAD_BYTES && isatty(STDERR_FILENO);
-    bake_report(&bake, "reading %zu MiB", import.file.size >> 20);
     bool added = import_read(&import);
     source_finish(&import.file);
-
-    uint64_t corners = 0;
-    for (size_t i = 0; i < bake.asset.parts.count; i++)
-        corners += bake.asset.parts.items[i].mesh.index_count;
-    bake.reports |= corners >= LONG_LOAD_CORNERS && isatty(STDERR_FILENO);
     added = added && bake_run(&bake, from, result);
     bake_finish(&bake);
     return added;

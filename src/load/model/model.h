@@ -11,7 +11,8 @@ struct model_look {
     const char *texture;   // a file that replaces the base colour map, or NULL
     const char *animation; // a clip's name, "off", or NULL for the first
     bool lighting, wireframe;
-    bool copied;                  // it is in a grid, so its meshes must be lists
+    bool arrays;   // no index buffers
+    bool close_up; // a camera is placed by hand, so the model may be far larger than the picture
     float point_size, line_width; // 0 where the config gives none
     struct show_shader vertex_shader, fragment_shader;
     uint32_t memory_share; // the models of this scene, which share its GPU memory

@@ -213,8 +213,10 @@ static void write_piece(const struct bake *bake, const struct bake_batch *batch,
     if (style->ordered && style->pixel > 0 && style->pixel < ASSET_COORDINATE_LIMIT)
         tune_add_coarse(mesh, (struct tune_goal){COARSE_SHARE, COARSE_ERROR * style->pixel,
                                                  style->pixel, false});
+    if (bake->look->arrays)
+        mesh_make_arrays(mesh);
+    struct show_range meshes = mesh_write(mesh, style->types, bake->load->writer);
     struct show_draw draw = {
-        .mesh = mesh_write(mesh, style->types, bake->load->writer).first,
         .material = style->material,
         .sides = style->sides,
     };
@@ -225,7 +227,8 @@ static void write_piece(const struct bake *bake, const struct bake_batch *batch,
         draw.joints = write_joints(bake, piece, use->joints);
         draw.weights = use->weights;
         glm_mat4_mul(use->matrix, style->unpack, (vec4 *)draw.matrix);
-        show_add_draw(bake->load->writer, &draw);
+        for (draw.mesh = meshes.first; draw.mesh < meshes.first + meshes.count; draw.mesh++)
+            show_add_draw(bake->load->writer, &draw);
     }
 }
 
@@ -250,7 +253,7 @@ static bool pack_batch(struct packer *packer, struct bake_batch *batch)
 bool pack_batches(struct bake *bake, struct show_range *draws)
 {
     struct packer packer = {.bake = bake, .first_draw = show_next_draw(bake->load->writer)};
-    bake_report(bake, "ordering and packing");
+    progress_set_step(bake->load->progress, "packing meshes");
     survey(&packer);
     for (size_t i = 0; i < bake->batches.count; i++)
         if (!pack_batch(&packer, &bake->batches.items[i]))
