@@ -252,6 +252,13 @@ def test_parts_of_one_material_become_one_draw(vitrine, gltf):
     assert (result.count("triangle"), result.count("draw call")) == (200, 2)
 
 
+def test_a_scan_without_materials_is_one_matte_draw(vitrine, gltf, show):
+    for x, side in ((-2, 40), (0, 40), (2, 2)):
+        gltf.root(mesh=gltf.mesh(*grid_mesh(side)), translation=[x, 0, 0])
+    assert show()[-2, 0] == show()[2, 0] != WHITE
+    assert load(vitrine.folder / "m.glb").count("draw call") == 1
+
+
 def test_a_clip_is_chosen_by_name_and_loops(vitrine, gltf, show):
     node = gltf.root(mesh=gltf.mesh())
     gltf.clip(node, "translation", [0, 2], [[0, 0, 0], [2, 0, 0]], name="Right")

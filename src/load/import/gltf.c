@@ -9,6 +9,7 @@ enum {
     GLB_HEADER = 12,
     GLB_CHUNK_HEADER = 8,
     JSON_VALUE_LIMIT = 4000000,
+    SCAN_VERTICES = 1000,
 };
 
 static const char *const extensions[] = {
@@ -114,6 +115,20 @@ static bool check_demands(struct gltf *gltf)
     return true;
 }
 
+// glTF's default material is white metal, which would hide the relief of a scan. A model of a few
+// faces keeps it, as in a browser.
+static void dress_bare_scan(struct gltf *gltf)
+{
+    if (gltf_count(gltf, "materials") > 0 || gltf->vertices < SCAN_VERTICES)
+        return;
+    uint32_t material = asset_add_material(gltf->asset);
+    for (size_t i = 0; i < gltf->asset->parts.count; i++) {
+        struct asset_part *part = &gltf->asset->parts.items[i];
+        if (part->mesh.primitive == SHOW_TRIANGLES && !part->mesh.attributes[SHOW_COLOR])
+            part->material = material;
+    }
+}
+
 static void free_bytes(struct gltf_bytes *table, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
@@ -136,6 +151,7 @@ static bool read_tables(struct gltf *gltf, struct gltf_bytes binary)
 
     bool read =
         gltf_read_buffers(gltf, binary) && gltf_read_scene(gltf) && gltf_read_animation(gltf);
+    dress_bare_scan(gltf);
 
     free_bytes(gltf->buffers, gltf_count(gltf, "buffers"));
     free_bytes(gltf->views, gltf_count(gltf, "bufferViews"));

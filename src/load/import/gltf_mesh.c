@@ -265,14 +265,6 @@ static void read_topology(struct primitive *primitive, const json_t *object, uin
     select_vertices(primitive);
 }
 
-// glTF's default material is white metal, which would hide the relief of a scan. A mesh of a few
-// faces keeps it, as in a browser.
-static bool is_bare_scan(struct gltf *gltf, const struct mesh *mesh)
-{
-    return gltf_count(gltf, "materials") == 0 && !mesh->attributes[SHOW_COLOR] &&
-           mesh->primitive >= SHOW_TRIANGLES && mesh->vertex_count >= 1000;
-}
-
 static void read_primitive(struct gltf *gltf, const json_t *object, struct gltf_mesh *result)
 {
     struct primitive primitive = {.gltf = gltf,
@@ -302,10 +294,7 @@ static void read_primitive(struct gltf *gltf, const json_t *object, struct gltf_
     if (gltf->failed)
         mesh_finish(mesh);
     else
-        gltf->failed = !asset_add_part(gltf->asset, mesh,
-                                       is_bare_scan(gltf, mesh) ? asset_add_material(gltf->asset)
-                                                                : material->index,
-                                       gltf->import->error);
+        gltf->failed = !asset_add_part(gltf->asset, mesh, material->index, gltf->import->error);
 }
 
 const struct gltf_mesh *gltf_mesh(struct gltf *gltf, uint32_t index)
