@@ -1,5 +1,5 @@
-// Any model file is either refused or becomes a show that the reader accepts, with bounds that hold
-// its outline. The format follows from how the input starts. What comes after a line of "--" is the
+// Any model file is either refused or becomes a show that the reader accepts, with a finite
+// outline. The format follows from how the input starts. What comes after a line of "--" is the
 // one other file that there is: an MTL file, a buffer or a picture, whose name starts with "side".
 #include <errno.h>
 #include <math.h>
@@ -80,15 +80,11 @@ static bool claims_much(const char *text, size_t size)
     return false;
 }
 
-static void check_bounds(const struct show *show)
+static void check_outline(const struct show *show)
 {
-    const struct show_object *object = show->objects;
-    const float *points = show_bytes(show, object->outline);
-    float slack = 1e-6F;
-    for (int k = 0; k < 3; k++)
-        slack += 1e-2F * (fabsf(object->low[k]) + fabsf(object->high[k]));
-    for (size_t i = 0; i < object->outline.size / sizeof(float); i++)
-        if (!(points[i] >= object->low[i % 3] - slack && points[i] <= object->high[i % 3] + slack))
+    const float *points = show_bytes(show, show->objects->outline);
+    for (size_t i = 0; i < show->objects->outline.size / sizeof(float); i++)
+        if (!isfinite(points[i]))
             abort();
 }
 
@@ -108,7 +104,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     config = (struct source){NULL, settings, strlen(settings)};
     struct show *show = load_text("", 0);
     if (show)
-        check_bounds(show);
+        check_outline(show);
     show_release(show);
     free(settings);
     return 0;

@@ -48,6 +48,14 @@ def test_a_byte_order_mark_and_unpadded_base64(vitrine, gltf):
     assert look(vitrine, path).box() == WIDE_BOX
 
 
+def test_embedded_data_with_escaped_slashes(vitrine, gltf):
+    gltf.view(b"\xff" * 99)
+    gltf.root(mesh=gltf.mesh(WIDE))
+    path = gltf.save(vitrine.folder / "m.gltf")
+    path.write_bytes(path.read_bytes().replace(b"/", b"\\/"))
+    assert look(vitrine, path).box() == WIDE_BOX
+
+
 def test_the_default_scene_alone_is_shown(gltf, show):
     gltf.root(mesh=gltf.mesh())
     gltf.json["scene"] = gltf.add("scenes", nodes=[gltf.add("nodes", mesh=gltf.mesh(WIDE / 2))])

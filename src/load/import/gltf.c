@@ -62,14 +62,8 @@ static bool split_glb(struct gltf *gltf, struct gltf_bytes *json, struct gltf_by
     return json->data || gltf_fail(gltf, "has no JSON chunk; export it again");
 }
 
-static bool parse_json(struct gltf *gltf, struct gltf_bytes json, bool own_file)
+static bool parse_json(struct gltf *gltf, const char *text, size_t size, bool own_file)
 {
-    const char *text = (const char *)json.data;
-    size_t size = json.size;
-    if (size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0) {
-        text += 3;
-        size -= 3;
-    }
     // A parsed value takes up to a hundred times the bytes of its text.
     size_t values = 0;
     for (size_t i = 0; i < size; i++)
@@ -89,6 +83,16 @@ static bool parse_json(struct gltf *gltf, struct gltf_bytes json, bool own_file)
     if ((size_t)problem.position >= size)
         return gltf_fail(gltf, "is cut off, or is not glTF: %s", problem.text);
     return gltf_fail(gltf, "is not glTF, as its JSON cannot be read: %s", problem.text);
+}
+
+static bool read_json(struct gltf *gltf, struct gltf_bytes json, bool own_file)
+{
+    size_t mark = json.size >= 3 && memcmp(json.data, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    size_t size = json.size - mark;
+    char *text = gltf_lift_embedded(gltf, (const char *)json.data + mark, &size);
+    bool parsed = parse_json(gltf, text, size, own_file);
+    free(text);
+    return parsed;
 }
 
 static bool check_demands(struct gltf *gltf)
@@ -173,8 +177,9 @@ bool gltf_read(struct import *import)
                               .size = import->file.size};
     struct gltf_bytes binary = {0};
     bool packed = strncmp(import->file.data, "glTF", 4) == 0;
-    bool read = (!packed || split_glb(&gltf, &json, &binary)) && parse_json(&gltf, json, !packed) &&
+    bool read = (!packed || split_glb(&gltf, &json, &binary)) && read_json(&gltf, json, !packed) &&
                 check_demands(&gltf) && read_tables(&gltf, binary);
     json_decref(gltf.root);
+    free(gltf.embedded.items);
     return read;
 }

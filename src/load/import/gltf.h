@@ -56,6 +56,7 @@ struct gltf {
     bool failed;
     uint64_t unpacked, vertices, triangles;
     ARRAY(struct source) files;
+    ARRAY(struct gltf_bytes) embedded; // base64 text, within the file
     struct gltf_bytes *buffers, *views, *sparse_accessors;
     uint32_t *images;                // the asset's number plus 1
     struct gltf_material *materials; // and the default material after them
@@ -89,6 +90,14 @@ float gltf_number(struct gltf *gltf, const json_t *object, const char *key, floa
 void gltf_numbers(struct gltf *gltf, const json_t *object, const char *key, float *values,
                   size_t count);
 const char *gltf_text(const json_t *object, const char *key, const char *fallback);
+
+// --- gltf_embedded.c
+
+// Gives the JSON text without its long data URIs, and its new size. The caller frees it.
+char *gltf_lift_embedded(struct gltf *gltf, const char *text, size_t *size);
+
+bool gltf_is_embedded(const char *uri);
+struct gltf_bytes gltf_decode_embedded(struct gltf *gltf, const char *uri);
 
 // --- gltf_buffer.c
 

@@ -6,28 +6,6 @@
 
 #include "load/import/gltf.h"
 
-static bool is_data_uri(const char *uri)
-{
-    return g_ascii_strncasecmp(uri, "data:", strlen("data:")) == 0;
-}
-
-static struct gltf_bytes decode_data_uri(struct gltf *gltf, const char *uri)
-{
-    const char *comma = strchr(uri, ',');
-    if (!comma || comma - uri < 7 || strncmp(comma - 7, ";base64", 7) != 0) {
-        gltf_fail(gltf, "its data is not in base64");
-        return (struct gltf_bytes){0};
-    }
-    // The two signs after the text stand in for padding that was left off.
-    size_t length = strlen(comma + 1);
-    uint8_t *data = memory_allocate(length / 4 + 2, 3);
-    int state = 0;
-    unsigned held = 0;
-    size_t size = g_base64_decode_step(comma + 1, length, data, &state, &held);
-    size += g_base64_decode_step("==", 2, data + size, &state, &held);
-    return (struct gltf_bytes){.data = data, .size = size, .owned = data};
-}
-
 // A name with a stray % was never encoded. The caller frees the result, which is NULL on failure.
 static char *decode_file_uri(struct gltf *gltf, const char *uri)
 {
@@ -64,15 +42,15 @@ static void read_buffer(struct gltf *gltf, uint32_t index, struct gltf_bytes bin
             json_object_get(gltf_extension(object, "EXT_meshopt_compression"), "fallback")))
         return;
     if (uri)
-        *buffer = is_data_uri(uri) ? decode_data_uri(gltf, uri) : read_file(gltf, uri);
+        *buffer = gltf_is_embedded(uri) ? gltf_decode_embedded(gltf, uri) : read_file(gltf, uri);
     else if (index == 0)
         *buffer = binary;
 
     uint32_t length = gltf_whole(gltf, object, "byteLength", 0);
     if (buffer->data && buffer->size < length)
         gltf_fail(gltf, "%.200s is cut off after %zu of its %u bytes; copy or export it again",
-                  uri && !is_data_uri(uri) ? uri : "the data", buffer->size, length);
-    else if (buffer->data && uri)
+                  uri && !gltf_is_embedded(uri) ? uri : "the data", buffer->size, length);
+    else if (buffer->data && uri && !buffer->owned)
         gltf_spend(gltf, buffer->size, 1);
 }
 
@@ -81,7 +59,7 @@ static void list_images(struct gltf *gltf)
 {
     for (uint32_t i = 0; i < gltf_count(gltf, "images") && i < ASSET_MATERIAL_LIMIT; i++) {
         const char *uri = gltf_text(gltf_item(gltf, "images", i), "uri", NULL);
-        if (uri && !is_data_uri(uri) && read_file(gltf, uri).data)
+        if (uri && !gltf_is_embedded(uri) && read_file(gltf, uri).data)
             source_finish(&gltf->files.items[--gltf->files.count]);
     }
 }
@@ -177,13 +155,13 @@ static uint32_t read_image(struct gltf *gltf, uint32_t index)
 {
     json_t *object = gltf_item(gltf, "images", index);
     const char *uri = gltf_text(object, "uri", NULL), *path = gltf->import->file.path;
-    if (uri && !is_data_uri(uri)) {
+    if (uri && !gltf_is_embedded(uri)) {
         char *name = decode_file_uri(gltf, uri);
         uint32_t image = name ? asset_add_image_file(gltf->asset, path, name) : SHOW_NONE;
         free(name);
         return image;
     }
-    struct gltf_bytes bytes = uri ? decode_data_uri(gltf, uri) : (struct gltf_bytes){0};
+    struct gltf_bytes bytes = uri ? gltf_decode_embedded(gltf, uri) : (struct gltf_bytes){0};
     const struct gltf_bytes *view =
         uri ? NULL : gltf_view(gltf, gltf_required(gltf, object, "bufferView", "bufferViews"));
     if (view && gltf_spend(gltf, view->size, 1))

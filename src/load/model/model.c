@@ -37,7 +37,7 @@ uint32_t bake_short_side(const struct bake *bake)
 bool bake_refuse_memory(const struct bake *bake, uint64_t needed)
 {
     return error_set(bake->error,
-                     "%s: needs at least %.1f MiB of GPU memory even when simplified, over the "
+                     "%s: needs about %.1f MiB of GPU memory even when simplified, over the "
                      "limit of %.1f MiB%s; use a lighter model",
                      bake->name, (double)needed / (1 << 20), (double)bake->budget / (1 << 20),
                      bake->look->memory_share > 1 ? " that is its share of the scene's" : "");

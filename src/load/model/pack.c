@@ -53,6 +53,7 @@ uint64_t pack_cost(const struct mesh *mesh)
     for (int slot = 0; slot < SHOW_SLOTS; slot++)
         size += mesh->attributes[slot] ? sizes[slot] : 0;
     size -= mesh->attributes[SHOW_COLOR] && is_within_unit(mesh, SHOW_COLOR) ? 8 : 0;
+    size -= is_within_unit(mesh, SHOW_UV) ? 2 * mesh->components[SHOW_UV] : 0;
     // Coarse indices, or a wireframe's, come on top. Pieces repeat the vertices that they share.
     return size * mesh->vertex_count * 33 / 32 + 3ULL * mesh->index_count;
 }
