@@ -2,6 +2,7 @@
 
 import base64
 import os
+import shutil
 import socket
 import socketserver
 import subprocess
@@ -10,6 +11,7 @@ import threading
 import pytest
 
 from rig import content, paths
+from rig.headless import Headless
 from rig.nginx import make_certificate
 from rig.server import LOOPBACK
 from rig.waiting import wait_for
@@ -53,6 +55,48 @@ def test_fetches_the_materials_and_textures_of_an_obj(pull):
     pull.publish(files)
     pull.succeeds()
     assert pull.installed() == files
+
+
+def test_a_long_playlist_takes_few_loads(pull, tmp_path, monkeypatch):
+    """Each load is to name all that it misses, and not just the first."""
+    files = {"vitrine.ini": b""}
+    for n in range(60):
+        files["vitrine.ini"] += (f"[scene]\n[object]\nmodel = {n}.gltf\n[object]\nshape = cube\n"
+                                 f"texture = {n}t.png\n[image]\nfile = {n}i.png\n").encode()
+        files.update({f"{n}.gltf": content.model(f"{n}.bin", f"{n}.png"),
+                      f"{n}.bin": content.buffer(),
+                      **{f"{n}{kind}.png": content.picture("red") for kind in ("", "t", "i")}})
+    pull.publish(files)
+    loader = content.save(tmp_path / "bin", {"vitrine-load": (
+        f'#!/bin/sh\necho >>{tmp_path}/loads\nexec {paths.BUILD}/vitrine-load "$@"\n').encode()})
+    loader.chmod(0o755)
+    shutil.copy(paths.BUILD / "vitrine-pull", loader.parent)
+    monkeypatch.setattr(paths, "VITRINE", shutil.copy(paths.VITRINE, loader.parent))
+    pull.succeeds()
+    assert pull.installed() == files
+    assert len((tmp_path / "loads").read_text()) <= 4
+
+
+def test_a_missing_texture_is_not_made_up_for_by_a_namesake(pull):
+    files = content.exhibit()
+    files["vitrine.ini"] += b"[image]\nfile = skin one.png\n"
+    files["skin one.png"] = files.pop(TEXTURE)
+    pull.publish(files)
+    pull.fails(f"{TEXTURE}: the host answered 404")
+
+
+def test_content_that_cannot_be_drawn_leaves_the_screen(pull, vitrine):
+    daemon = Headless(vitrine)
+    pull.into = daemon.etc
+    daemon.start()
+    pull.publish(content.exhibit())
+    pull.succeeds()
+    revision = daemon.wait_until_shown(content.exhibit())["revision"]
+    pull.publish({"vitrine.ini": b"[object]\nshape = cube\nfragment_shader = bad.frag\n",
+                  "bad.frag": b"void main() { gl_FragColor = nonesuch; }\n"})
+    pull.succeeds()
+    assert daemon.wait_until_refused("nonesuch")["revision"] == revision
+    daemon.stop()
 
 
 @pytest.mark.parametrize("path, name", [("{hostname}.ini", "%s.ini"),

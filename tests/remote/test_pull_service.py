@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from rig import content
+from rig import content, paths
 from rig import nginx as web
 from rig.guest import Card, Guest
 from rig.program import Vitrine
@@ -93,7 +93,19 @@ def test_a_device_file_with_no_usable_url(service, text, notice):
 
 
 CARD = Card("bochs", 320, 240)
-DROP_IN = "/etc/systemd/system/vitrine-pull.service.d"
+UNITS = "/etc/systemd/system"
+PROBE = """
+    cd /etc/vitrine
+    try() { sh -c "$1" 2>/dev/null && echo "$1"; }
+    try 'touch mine'
+    try 'cat device.ini'
+    try 'mv -f mine device.ini'
+    try 'rm -f device.ini'
+    try 'touch /etc/other'
+    try 'touch /run/vitrine-notices/other'
+    try 'ls /run/vitrine'
+    echo "$(id -un) $(grep CapEff /proc/self/status)"
+"""
 
 
 class Device:
@@ -116,8 +128,7 @@ class Device:
         return path
 
     def poll(self):
-        self.guest.run("systemctl start vitrine-pull", check=False)
-        return self.status()
+        return self.guest.run("systemctl start vitrine-pull; vitrine status").stdout
 
     def status(self):
         return self.guest.run("vitrine status").stdout
@@ -134,14 +145,23 @@ def device(tmp_path_factory):
     files = {
         "/etc/vitrine/device.ini": f"pull_url = https://user:SECRET@{LOOPBACK}/\npull_key = {key}",
         "/etc/test.pem": certificate.read_bytes(),
-        f"{DROP_IN}/test.conf": "[Service]\nEnvironment=SSL_CERT_FILE=/etc/test.pem\n",
+        f"{UNITS}/vitrine-pull.service.d/test.conf":
+            "[Service]\nEnvironment=SSL_CERT_FILE=/etc/test.pem\n",
+        # With the ticks put off, nothing but the clock and the tests can start the service.
+        f"{UNITS}/vitrine-pull.timer.d/test.conf":
+            "[Timer]\nOnActiveSec=\nOnActiveSec=1d\n",
+        # The shipped sandbox round other commands.
+        f"{UNITS}/probe.service":
+            (paths.SOURCE / "systemd/vitrine-pull.service").read_text()
+            + "ExecStart=\nExecStart=sh /etc/probe.sh\nStandardOutput=truncate:/run/probed\n",
+        "/etc/probe.sh": PROBE,
         "/etc/nginx.conf": web.configuration(Path("/run"), Path("/srv"), certificate, (443, 80)),
     }
     with Guest(folder, [CARD], systemd=True, files=files) as guest:
-        guest.run("mkdir -p /srv; chgrp vitrine /etc/vitrine; chmod 2775 /etc/vitrine; "
-                  "chmod 600 /etc/vitrine/device.ini")
         guest.start(["nginx", "-e", "stderr", "-c", "/etc/nginx.conf"])
-        guest.run("systemctl start vitrine; until [ -e /run/pid ]; do sleep 0.1; done")
+        guest.run("mkdir -p /srv; chmod 600 /etc/vitrine/device.ini; chgrp vitrine /etc/vitrine; "
+                  "chmod 2775 /etc/vitrine; systemctl start vitrine; "
+                  "until [ -e /run/pid ]; do sleep 1; done")
         yield Device(guest, Vitrine(folder))
 
 
@@ -151,11 +171,7 @@ def test_a_device_with_no_date_gets_its_content_once_the_clock_is_set(device):
     guest.run("date -s 2001-01-01")
     assert re.search("certificate.* 2001-01-01", device.poll())
 
-    # With the ticks put off, nothing but the clock can start the service.
-    guest.write("/etc/systemd/system/vitrine-pull.timer.d/late.conf",
-                "[Timer]\nOnActiveSec=\nOnActiveSec=1d\n")
-    guest.run("systemctl daemon-reload && systemctl start vitrine-pull.timer")
-    guest.run(f"date -s @{int(time.time()) + 60}")
+    guest.run(f"systemctl start vitrine-pull.timer; date -s @{int(time.time()) + 60}")
     device.shows(path)
     guest.wait_for(lambda: "certificate" not in device.status(), "the problem to go")
     guest.run("systemctl stop vitrine-pull.timer")
@@ -174,41 +190,27 @@ def test_a_fault_shows_in_status_and_leaves_the_screen(device):
     assert "404" in journal and "SECRET" not in journal + said
 
 
-@pytest.mark.parametrize("folder, before, after", [("/var/lib/vitrine-pull", "navy", "teal"),
-                                                   ("/etc/vitrine", "olive", "maroon")])
-def test_a_full_disk_leaves_the_screen_until_there_is_room(device, folder, before, after):
-    guest = device.guest
-    guest.run(f"mkdir -p {folder}; cp -a {folder} /run/saved; mount -t tmpfs -o size=1M x {folder};"
-              f"cp -a /run/saved/. {folder}; rm -r /run/saved; systemctl restart vitrine")
-    old = device.publish(before)
+def test_a_full_disk_leaves_the_screen_until_there_is_room(device):
+    def leave(mebibytes):
+        device.guest.run(f"mount -o remount,size=$(($(df -k --output=used / | tail -1) "
+                         f"+ {mebibytes << 10}))k /")
+
+    old = device.publish("navy")
     device.poll()
     device.shows(old)
-    new = device.publish(after, padding=2 << 20)
-    assert "No space left on device" in device.poll()
-    assert guest.run("cat /etc/vitrine/vitrine.ini").stdout == old.read_text()
-    device.shows(old)
-    guest.run(f"mount -o remount,size=16M {folder}")
+    new = device.publish("teal", padding=2 << 20)
+    for room, where in ((1, "large.png: cannot be stored"), (3, "large.png: cannot be copied")):
+        leave(room)
+        assert f"{where}: No space left on device" in device.poll()
+        assert device.guest.run("cat /etc/vitrine/vitrine.ini").stdout == old.read_text()
+        device.shows(old)
+    leave(500)
     assert "No space" not in device.poll()
     device.shows(new)
 
 
 def test_the_service_can_change_content_and_nothing_else(device):
     guest = device.guest
-    guest.write("/etc/probe.sh", """
-        cd /etc/vitrine
-        try() { sh -c "$1" 2>/dev/null && echo "$1"; }
-        try 'touch mine'
-        try 'cat device.ini'
-        try 'mv -f mine device.ini'
-        try 'rm -f device.ini'
-        try 'touch /etc/other'
-        try 'touch /run/vitrine-notices/other'
-        try 'ls /run/vitrine'
-        echo "$(id -un) $(grep CapEff /proc/self/status)"
-    """)
-    guest.write(f"{DROP_IN}/probe.conf", "[Service]\nExecStart=\nExecStart=sh /etc/probe.sh\n"
-                                         "StandardOutput=truncate:/run/probed\n")
-    probed = guest.run(f"systemctl daemon-reload; systemctl start vitrine-pull; cat /run/probed; "
-                       f"rm {DROP_IN}/probe.conf; systemctl daemon-reload").stdout
+    probed = guest.run("systemctl start probe; cat /run/probed").stdout
     assert probed == "touch mine\nvitrine-pull CapEff:\t0000000000000000\n"
     guest.run("systemd-analyze security --threshold=20 vitrine-pull.service")

@@ -191,7 +191,8 @@ def test_a_terminal_gets_progress(kiosks, vitrine, sshd, site):
 def test_a_login_that_chatters_does_no_harm(push, kiosks, site, sshd, tmp_path):
     kiosk, = kiosks("a")
     script = content.save(tmp_path / "bin", {"vitrine": (
-        f"#!/bin/sh\nprintf 'want 1\\nWelcome'\necho Hello >&2\nexec {paths.VITRINE} $1\n").encode()})
+        f"#!/bin/sh\nprintf 'want 1\\nWelcome'\necho Hello >&2\n"
+        f"exec {paths.VITRINE} $1\n").encode()})
     script.chmod(0o755)
     sshd.add_host("a", {**kiosk.vitrine.environment, "REMOTE_PATH": str(script.parent)})
     assert push(site, "a").stdout.startswith("a: shown ")
@@ -227,7 +228,8 @@ def test_receive_keeps_to_its_folder(kiosks, name):
     kiosk, = kiosks("a")
     offer = f"vitrine-sources 1\nfile {'0' * 32} 1 0 0 0 0  {name} \n"
     result = subprocess.run([paths.VITRINE, "receive"], text=True, capture_output=True,
-                            input=f"vitrine-push 1 {len(offer)}\n{offer}x", env=kiosk.vitrine.environment)
+                            input=f"vitrine-push 1 {len(offer)}\n{offer}x",
+                            env=kiosk.vitrine.environment)
     assert result.returncode == 1 and "outside" in result.stdout
 
 

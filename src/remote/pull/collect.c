@@ -31,11 +31,8 @@ bool collect_unsigned(struct collection *collection, bool *whole, struct error *
 
     // Trouble with one of these matters only if the loader still asks for it.
     *whole = true;
-    for (size_t i = 0; *whole && i < mirror->files.count; i++) {
-        struct mirror_file *file = mirror->files.items[i];
-        *whole = collect_refresh(collection, file, RULES_FILE_LIMIT, NULL) ||
-                 (file->result == FETCH_ABSENT && !file->present);
-    }
+    for (size_t i = 0; *whole && i < mirror->files.count; i++)
+        *whole = collect_refresh(collection, mirror->files.items[i], RULES_FILE_LIMIT, NULL);
     return true;
 }
 
@@ -178,7 +175,8 @@ static bool collect_mark(struct collection *collection, struct error *error)
     return true;
 }
 
-// Fetches what is needed. `again` says that the last load saw something else.
+// Fetches what is needed. `again` says that the last load saw something else. A file that the host
+// lacks is let pass for now, as a load that fails may ask for more than one that succeeds.
 static bool collect_needed(struct collection *collection, bool *again, struct error *error)
 {
     struct mirror *mirror = collection->mirror;
@@ -190,9 +188,7 @@ static bool collect_needed(struct collection *collection, bool *again, struct er
         bool asked = file->asked;
         if (collect_refresh(collection, file, RULES_FILE_LIMIT, error)) {
             *again |= !asked && file->changed;
-        } else if (file->result == FETCH_ABSENT) {
-            *again |= mirror_drop(mirror, file);
-        } else {
+        } else if (file->result != FETCH_ABSENT) {
             // Files that are no longer named may be what takes the room.
             if (error->code == ENOSPC || error->code == EDQUOT || error->code == EFBIG)
                 mirror_prune(mirror);
@@ -202,19 +198,12 @@ static bool collect_needed(struct collection *collection, bool *again, struct er
     return true;
 }
 
-// The loader looks for a model's files in more than one place, so only a file that it found in
-// none is missing. It may do without a texture, but then the host has not given everything.
+// The loader can do without a texture, but then the host has not given everything.
 static bool collect_check_whole(const struct mirror *mirror, struct error *error)
 {
     for (size_t i = 0; i < mirror->files.count; i++) {
         const struct mirror_file *file = mirror->files.items[i];
-        bool found = !file->needed || file->present;
-        for (size_t j = 0; !found && j < mirror->files.count; j++) {
-            const struct mirror_file *other = mirror->files.items[j];
-            found = other->needed && other->present &&
-                    strcasecmp(basename(other->name), basename(file->name)) == 0;
-        }
-        if (!found) {
+        if (file->needed && file->problem) {
             *error = *file->problem;
             return false;
         }

@@ -77,15 +77,15 @@ static bool index_parse_file(struct mirror *mirror, const char **at)
     struct digest digest;
     struct source_stamp stamp;
     struct error ignored;
-    bool parsed = scan_until(at, '\t', &name) && rules_admit_name(name, &ignored);
-    struct mirror_file *file = parsed ? mirror_get(mirror, name) : NULL;
-    if (parsed && !scan_word(at, "absent\n")) {
-        parsed = digest_scan(at, &digest) && scan_word(at, " ") && scan_number(at, &stamp.size) &&
-                 scan_word(at, " ") && scan_number(at, &stamp.changed) && scan_word(at, " ") &&
-                 scan_until(at, '\n', &condition);
+    bool parsed = scan_until(at, '\t', &name) && rules_admit_name(name, &ignored) &&
+                  digest_scan(at, &digest) && scan_word(at, " ") && scan_number(at, &stamp.size) &&
+                  scan_word(at, " ") && scan_number(at, &stamp.changed) && scan_word(at, " ") &&
+                  scan_until(at, '\n', &condition);
+    if (parsed) {
+        struct mirror_file *file = mirror_get(mirror, name);
         file_stamp(mirror, file);
         // A pull that was cut short may have replaced the file and not the index.
-        if (parsed && stamp.size == file->stamp.size && stamp.changed == file->stamp.changed) {
+        if (stamp.size == file->stamp.size && stamp.changed == file->stamp.changed) {
             file->digest = digest;
             snprintf(file->condition, sizeof file->condition, "%s", condition);
         } else {
@@ -122,8 +122,6 @@ static char *index_format(const struct mirror *mirror)
         if (file->present)
             fprintf(stream, "%s\t%s %" PRIu64 " %" PRIu64 " %s\n", file->name, file->digest.text,
                     file->stamp.size, file->stamp.changed, file->condition);
-        else
-            fprintf(stream, "%s\tabsent\n", file->name);
     }
     if (fclose(stream) != 0)
         memory_fail();
@@ -235,15 +233,6 @@ bool mirror_refresh(struct mirror *mirror, struct mirror_file *file, struct fetc
     if (file->problem && error)
         *error = *file->problem;
     return !file->problem;
-}
-
-bool mirror_drop(struct mirror *mirror, struct mirror_file *file)
-{
-    char *path = memory_format("%s/%s", mirror->folder, file->name);
-    bool dropped = unlink(path) == 0;
-    free(path);
-    file_forget(mirror, file);
-    return dropped;
 }
 
 static bool mirror_holds(void *data, const char *name)

@@ -48,9 +48,6 @@ struct mirror_file *mirror_get(struct mirror *mirror, const char *name);
 bool mirror_refresh(struct mirror *mirror, struct mirror_file *file, struct fetcher *fetcher,
                     uint64_t limit, struct error *error);
 
-// Deletes the file, and says whether it was there.
-bool mirror_drop(struct mirror *mirror, struct mirror_file *file);
-
 // Deletes every file that is not `needed`.
 void mirror_prune(struct mirror *mirror);
 

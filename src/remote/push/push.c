@@ -119,7 +119,7 @@ static void session_report(const struct session *session)
         [SESSION_UNREACHABLE] = "unreachable:",
     };
     printf("%s: %s ", session->host, words[session->state]);
-    detail_print(session->detail);
+    detail_print(session->detail ? session->detail : "");
     if (session->state == SESSION_SHOWN)
         printf(", %zu file%s sent", session->files_wanted, session->files_wanted == 1 ? "" : "s");
     putchar('\n');
