@@ -9,6 +9,7 @@
 
 // At boot a card is often just about to appear, and work for a stand-in would only delay it.
 #define CARD_WAIT (2 * SECOND)
+#define BOOT_END (120 * SECOND)
 // For a show whose captions have the right size, before making do with one whose have not.
 #define LAYOUT_WAIT (5 * SECOND)
 #define MEMORY_PAUSE (100 * MILLISECOND)
@@ -21,8 +22,9 @@ enum {
 void programme_init(struct programme *programme, struct content *content, struct displays *displays,
                     int64_t now)
 {
-    *programme =
-        (struct programme){.content = content, .displays = displays, .target_at = now + CARD_WAIT};
+    *programme = (struct programme){.content = content,
+                                    .displays = displays,
+                                    .target_at = now < BOOT_END ? now + CARD_WAIT : now};
 }
 
 void programme_finish(struct programme *programme)

@@ -120,8 +120,6 @@ def test_a_scene_that_keeps_killing_the_daemon_is_set_aside(daemon):
     config = restart(daemon, signal.SIGKILL)
     assert config["revision"] == older and "set aside" in config["error"]
 
-    daemon.stop()
-    shutil.rmtree(daemon.runtime)
     assert restart(daemon)["revision"] == older
     save(daemon.etc, bare("lime"))
     daemon.wait_until_shown(bare("lime"))
@@ -131,6 +129,12 @@ def test_a_scene_that_keeps_killing_the_daemon_is_set_aside(daemon):
     daemon.wait_until_refused("set aside")
     os.kill(daemon.pid, signal.SIGHUP)
     assert daemon.wait_until_shown(framed("blue"))["revision"] == killer
+
+
+def test_when_the_cube_dies_too_the_scene_was_not_at_fault(daemon):
+    start_with(daemon, bare("red"))
+    showing = [restart(daemon, signal.SIGKILL)["showing"] for _ in range(2 * DEATHS)]
+    assert showing == ["config"] * (DEATHS - 1) + ["built-in"] * DEATHS + ["config"]
 
 
 def test_power_cuts_and_deaths_between_clean_runs_set_nothing_aside(daemon):

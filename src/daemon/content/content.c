@@ -65,7 +65,7 @@ void content_hand_over(struct content *content, struct show *show)
 static void content_blame(struct content *content)
 {
     const struct edition *edition = content_front(content);
-    guard_blame(content->site.guard, edition ? edition->revision : (struct hash){0});
+    guard_blame(content->site.guard, edition ? &edition->revision : NULL);
 }
 
 static void edition_announce(const struct edition *edition)
@@ -110,6 +110,9 @@ static void content_offer(struct content *content, struct edition *edition)
         content_adopt(content, edition);
         return;
     }
+    // It was the show that told the displays which target they want, and will be at the next boot.
+    if (content->offered && hash_equal(content->offered->revision, edition->revision))
+        keeper_cache(content->keeper, content->offered);
     keeper_discard(content->keeper, content->offered);
     content->offered = edition;
     content_blame(content);
@@ -126,6 +129,7 @@ static void content_await(struct content *content, const char *path)
 static void content_judge(struct content *content, struct edition *edition)
 {
     content->forced = content->uncached = false;
+    content->had_config |= edition->list.count && edition->list.entries[0].kind == SOURCE_FILE;
     if (watch_trail(content->watch)->partial)
         content->look_at = clock_now() + POLL_PERIOD;
     if (edition->outcome == EDITION_MADE) {
@@ -199,8 +203,9 @@ static void content_on_kept(void *data, struct hash revision, const struct error
     content_wake(content);
 }
 
-static void site_find(struct site *site, const char *path, char state[PATH_MAX])
+static void site_find(struct site *site, const char *path)
 {
+    char state[PATH_MAX];
     folder_find(FOLDER_STATE, true, state);
     folder_find(FOLDER_CACHE, true, site->cache);
     folder_find(FOLDER_RUNTIME, true, site->runtime);
@@ -216,10 +221,9 @@ static void site_find(struct site *site, const char *path, char state[PATH_MAX])
 
 static bool content_init(struct content *content, const char *path, struct error *error)
 {
-    char state[PATH_MAX];
     struct site *site = &content->site;
-    site_find(site, path, state);
-    site->guard = guard_create(site->runtime, state);
+    site_find(site, path);
+    site->guard = guard_create(site->runtime);
     notice_minute_init(&content->minute, site->runtime);
     sd_event *loop = content->loop;
     int code = site->guard ? 0 : -ENOMEM;

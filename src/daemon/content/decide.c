@@ -70,7 +70,9 @@ static void content_start_config(struct content *content, int64_t now)
         edition->first = !content->started;
         edition->forced = content->forced;
         edition->uncached = content->uncached;
-        edition->stage_always = content->offered || keeper_is_busy(content->keeper);
+        edition->had_config = content->had_config;
+        edition->stage_always =
+            (content->offered && *content->offered->staged) || keeper_is_busy(content->keeper);
         edition->inotify_fd = inotify_fd;
         edition->followed = watch_trail(content->watch);
         if (shown)

@@ -52,6 +52,11 @@ bool edition_load(struct edition *edition, const char *path, const char *stored,
         edition->show = cache_open(loading.cache, cache_key(edition->revision, &loading.request));
     if (!edition->show) {
         edition->show = loading_run(&loading);
+        // A notice that cannot be drawn is no fault of the scene's.
+        if (!edition->show && edition->notice && !loading.messages.code) {
+            loading.request.notice = NULL;
+            edition->show = loading_run(&loading);
+        }
         edition->revision = source_list_revision(&loading.list);
         edition->key = cache_key(edition->revision, &loading.request);
         edition->cacheable = !edition->notice;

@@ -43,6 +43,7 @@ struct edition {
     struct refusals refusals;
     struct hash only;            // unless all zeros, no other last good will do
     bool first;                  // nothing else is staged in the store
+    bool had_config;             // the config has been there while the daemon ran
     bool uncached;               // run the loader even if the cache has the show
     bool forced;                 // asked for by hand: pardon it, and take the files as finished
     bool stage_always;           // the store's newest generation may be about to change

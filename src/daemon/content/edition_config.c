@@ -83,13 +83,15 @@ static bool list_holds(struct source_list *list, bool rehash, bool *restamped)
 }
 
 // Models that a deleted config has left behind are no wish for a playlist, but a later one is.
-static bool folder_wants_playlist(const struct site *site, const struct source_list *good,
+// So is a card from which the config was deleted.
+static bool folder_wants_playlist(const struct edition *edition, const struct source_list *good,
                                   const char *good_path)
 {
+    const struct site *site = edition->site;
     char path[PATH_MAX];
     struct source_stamp since = {0};
     if (good->count && good->entries[0].kind != SOURCE_FOLDER &&
-        !notice_card_was_edited(site->runtime))
+        (edition->had_config || !notice_card_was_edited(site->runtime)))
         stamp_read(good_path, &since);
     struct error error;
     char *listing = source_listing_make(site->folder, &error);
@@ -226,7 +228,7 @@ void edition_make_config(void *job, int cancel_fd)
     // A model that arrives from here on is noticed.
     edition_lay_trail(edition, absent);
 
-    if (absent && !folder_wants_playlist(site, &good, good_path)) {
+    if (absent && !folder_wants_playlist(edition, &good, good_path)) {
         edition->outcome = EDITION_ABSENT;
     } else {
         const char *root = absent ? site->folder : site->config;

@@ -27,17 +27,17 @@ struct tally {
 };
 
 struct guard {
-    char folders[2][PATH_MAX]; // where marks go: the state or, where that fails, the runtime folder
+    char marks[PATH_MAX]; // a folder with an empty file for each revision that is set aside
     int fd;
     struct tally tally;
 };
 
-// The release is in the name, because the next one may well draw the scene.
-static char *mark_path(char path[PATH_MAX], const char *folder, struct hash revision)
+// The release is in the name, because an upgrade may well draw the scene.
+static char *mark_path(char path[PATH_MAX], const struct guard *guard, struct hash revision)
 {
     char text[HASH_TEXT_SIZE];
     hash_format(revision, text);
-    return path_format(path, "%s/set-aside-%s-" VITRINE_VERSION, folder, text);
+    return path_format(path, "%s/%s-" VITRINE_VERSION, guard->marks, text);
 }
 
 static void guard_save(const struct guard *guard)
@@ -56,22 +56,24 @@ static void guard_count_death(struct guard *guard)
     if (++suspect->deaths < GUARD_DEATHS)
         return;
     suspect->deaths = 0;
-    for (size_t i = 0; i < LENGTH(guard->folders); i++) {
-        char path[PATH_MAX];
-        struct error error;
-        folder_make_parents(mark_path(path, guard->folders[i], suspect->revision), 0755);
-        if (file_replace(path, "", 0, 0644, &error))
-            break;
+    // Where even the built-in scene keeps dying, the scenes before it were not at fault.
+    if (hash_equal(suspect->revision, (struct hash){0})) {
+        folder_remove(guard->marks);
+        return;
     }
+    char path[PATH_MAX];
+    struct error error;
+    folder_make_parents(mark_path(path, guard, suspect->revision), 0755);
+    if (!file_replace(path, "", 0, 0644, &error))
+        log_warning("%s", error.text);
 }
 
-struct guard *guard_create(const char *runtime, const char *state)
+struct guard *guard_create(const char *runtime)
 {
     struct guard *guard = calloc(1, sizeof *guard);
     if (!guard)
         return NULL;
-    path_format(guard->folders[0], "%s", state);
-    path_format(guard->folders[1], "%s", runtime);
+    path_format(guard->marks, "%s/set-aside", runtime);
     char path[PATH_MAX];
     folder_make_parents(path_format(path, "%s/deaths", runtime), 0755);
     guard->fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0644);
@@ -83,8 +85,11 @@ struct guard *guard_create(const char *runtime, const char *state)
     sd_id128_get_boot(&boot);
     struct tally *tally = &guard->tally;
     if (read(guard->fd, tally, sizeof *tally) != sizeof *tally ||
-        !sd_id128_equal(tally->boot, boot))
+        !sd_id128_equal(tally->boot, boot)) {
         *tally = (struct tally){.boot = boot};
+        if (guard->fd >= 0)
+            folder_remove(guard->marks);
+    }
     if (tally->blamed)
         guard_count_death(guard);
     guard_save(guard);
@@ -103,20 +108,20 @@ void guard_destroy(struct guard *guard)
     free(guard);
 }
 
-void guard_blame(struct guard *guard, struct hash revision)
+void guard_blame(struct guard *guard, const struct hash *revision)
 {
     struct tally *tally = &guard->tally;
-    if (tally->blamed && hash_equal(tally->suspects[0].revision, revision))
+    if (revision && tally->blamed && hash_equal(tally->suspects[0].revision, *revision))
         return;
-    tally->blamed = !hash_equal(revision, (struct hash){0});
+    tally->blamed = revision != NULL;
     tally->since = clock_now();
-    if (tally->blamed) {
-        struct suspect suspect = {revision, 0};
+    if (revision) {
+        struct suspect suspect = {*revision, 0};
         size_t place = 0;
         while (place + 1 < LENGTH(tally->suspects) &&
-               !hash_equal(tally->suspects[place].revision, revision))
+               !hash_equal(tally->suspects[place].revision, *revision))
             place++;
-        if (hash_equal(tally->suspects[place].revision, revision))
+        if (hash_equal(tally->suspects[place].revision, *revision))
             suspect = tally->suspects[place];
         memmove(tally->suspects + 1, tally->suspects, place * sizeof suspect);
         tally->suspects[0] = suspect;
@@ -127,15 +132,11 @@ void guard_blame(struct guard *guard, struct hash revision)
 bool guard_is_aside(const struct guard *guard, struct hash revision)
 {
     char path[PATH_MAX];
-    for (size_t i = 0; i < LENGTH(guard->folders); i++)
-        if (access(mark_path(path, guard->folders[i], revision), F_OK) == 0)
-            return true;
-    return false;
+    return access(mark_path(path, guard, revision), F_OK) == 0;
 }
 
 void guard_pardon(const struct guard *guard, struct hash revision)
 {
     char path[PATH_MAX];
-    for (size_t i = 0; i < LENGTH(guard->folders); i++)
-        unlink(mark_path(path, guard->folders[i], revision));
+    unlink(mark_path(path, guard, revision));
 }

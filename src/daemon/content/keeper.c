@@ -101,9 +101,9 @@ void keeper_destroy(struct keeper *keeper)
     free(keeper);
 }
 
-static void keeper_add(struct keeper *keeper, struct edition *edition, bool keep)
+static void keeper_add(struct keeper *keeper, struct edition *edition, bool keep, bool cache)
 {
-    bool cache = keep && edition->cacheable;
+    cache = cache && edition->cacheable;
     struct chore *chore = *edition->staged || cache ? calloc(1, sizeof *chore) : NULL;
     if (!chore)
         return;
@@ -125,13 +125,18 @@ static void keeper_add(struct keeper *keeper, struct edition *edition, bool keep
 
 void keeper_keep(struct keeper *keeper, struct edition *edition)
 {
-    keeper_add(keeper, edition, true);
+    keeper_add(keeper, edition, true, true);
+}
+
+void keeper_cache(struct keeper *keeper, struct edition *edition)
+{
+    keeper_add(keeper, edition, false, true);
 }
 
 void keeper_discard(struct keeper *keeper, struct edition *edition)
 {
     if (edition)
-        keeper_add(keeper, edition, false);
+        keeper_add(keeper, edition, false, false);
     edition_destroy(edition);
 }
 

@@ -18,6 +18,9 @@ void keeper_destroy(struct keeper *keeper);
 // Makes what the edition has staged the last good sources, and caches its show.
 void keeper_keep(struct keeper *keeper, struct edition *edition);
 
+// Caches its show, and removes what it has staged.
+void keeper_cache(struct keeper *keeper, struct edition *edition);
+
 // Destroys the edition, which may be NULL, and removes what it has staged.
 void keeper_discard(struct keeper *keeper, struct edition *edition);
 

@@ -12,6 +12,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/folder.h"
+#include "base/quote.h"
 #include "base/source_list.h"
 
 enum {
@@ -136,7 +137,8 @@ static void lines_print(FILE *stream, const char *text)
         size_t size = whole < CAPTION_LINE_BYTES ? whole : CAPTION_LINE_BYTES;
         while (size && (text[size] & 0xc0) == 0x80)
             size--;
-        fprintf(stream, "%.*s%s\n", (int)size, text, size < whole ? "..." : "");
+        quote_print(stream, QUOTE_TERMINAL, text, size);
+        fputs(size < whole ? "...\n" : "\n", stream);
         text += whole + (text[whole] != '\0');
     }
 }

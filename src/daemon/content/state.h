@@ -47,7 +47,7 @@ struct content {
     uint64_t accepted, refused;
 
     bool fallback_tried; // since the last change that could alter what comes of it
-    bool had_good;
+    bool had_good, had_config;
     bool restore; // an offer was refused, perhaps only after it had taken the screens
     struct notice_minute minute;
     char *notices[EDITION_BUILT_IN + 1]; // what an edition of each origin should carry

@@ -150,7 +150,7 @@ static int watch_on_ready(sd_event_source *source, int fd, uint32_t events, void
     if (fd == watch->fd)
         watch_read(watch);
     else if (!watch->noting)
-        watch->changed(watch->data, DELAY_REMOVED);
+        watch->changed(watch->data, DELAY_WRITTEN);
     else
         watch->overflowed = true;
     return 0;
