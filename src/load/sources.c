@@ -270,6 +270,10 @@ const char *const *sources_list(struct sources *sources, const char *path, struc
     if (listing && !sources->base)
         sources->base = path_as_folder(path);
     struct record *record = record_create(sources, NULL, path);
+    if (listing && sources->count == 0) {
+        free((char *)record->entry.name);
+        record->entry.name = memory_format(".");
+    }
     if (listing)
         record->entry.kind = SOURCE_FOLDER;
     else

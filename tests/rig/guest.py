@@ -165,6 +165,9 @@ class Guest(Machine):
         if units is not None and not self._system:
             subprocess.run(["make", "-s", "-C", paths.SOURCE, "install", f"DESTDIR={root}",
                             f"BUILD={paths.make_path(paths.BUILD)}"], check=True)
+        # Without its index, every caption would open every font.
+        if not self._system and Path("/var/cache/fontconfig").is_dir():
+            shutil.copytree("/var/cache/fontconfig", root / "var/cache/fontconfig", symlinks=True)
         for path, content in files.items():
             _save(root / path.lstrip("/"), content)
 

@@ -139,7 +139,8 @@ static void content_judge(struct content *content, struct edition *edition)
         content_offer(content, edition);
         return;
     }
-    if (edition->outcome == EDITION_ABSENT && (edition->had_good || content->had_good))
+    if (edition->outcome == EDITION_ABSENT && !*edition->messages.text &&
+        (edition->had_good || content->had_good))
         error_set(&edition->messages, "%s: is missing, so the last good scene stays",
                   content->site.config);
     content_condemn(content, edition->revision, edition->messages.text);

@@ -82,15 +82,22 @@ static bool list_holds(struct source_list *list, bool rehash, bool *restamped)
     return true;
 }
 
+static bool config_is_link(const struct site *site)
+{
+    struct stat status;
+    return lstat(site->config, &status) == 0 && S_ISLNK(status.st_mode);
+}
+
 // Models that a deleted config has left behind are no wish for a playlist, but a later one is.
-// So is a card from which the config was deleted.
+// So are a card from which the config was deleted, and an `apply` that is taking it away.
 static bool folder_wants_playlist(const struct edition *edition, const struct source_list *good,
                                   const char *good_path)
 {
     const struct site *site = edition->site;
     char path[PATH_MAX];
     struct source_stamp since = {0};
-    if (good->count && good->entries[0].kind != SOURCE_FOLDER &&
+    bool applying = edition->forced && config_is_link(site);
+    if (good->count && good->entries[0].kind != SOURCE_FOLDER && !applying &&
         (edition->had_config || !notice_card_was_edited(site->runtime)))
         stamp_read(good_path, &since);
     struct error error;
@@ -109,7 +116,7 @@ static bool folder_wants_playlist(const struct edition *edition, const struct so
 static bool config_is_absent(const struct site *site)
 {
     struct stat status;
-    return *site->folder && lstat(site->config, &status) < 0 && errno == ENOENT;
+    return *site->folder && stat(site->config, &status) < 0 && errno == ENOENT;
 }
 
 static void edition_lay_trail(struct edition *edition, bool absent)
@@ -230,6 +237,8 @@ void edition_make_config(void *job, int cancel_fd)
 
     if (absent && !folder_wants_playlist(edition, &good, good_path)) {
         edition->outcome = EDITION_ABSENT;
+        if (config_is_link(site))
+            error_set(&edition->messages, "%s: is a link to a file that is missing", site->config);
     } else {
         const char *root = absent ? site->folder : site->config;
         bool known = has_good && edition_recognise(edition, root, good_path);
