@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/folder.h"
 #include "base/helper.h"
 #include "base/memory.h"
 
@@ -327,7 +328,9 @@ char *source_listing_make(const char *path, struct error *error)
     char *listing = calloc(size, 1);
     char *end = listing;
     for (int i = 0; i < count; i++) {
-        if (listing)
+        char inside[PATH_MAX];
+        if (listing && (access(path_format(inside, "%s/%s", path, names[i]->d_name), F_OK) == 0 ||
+                        errno != ENOENT))
             end = stpcpy(stpcpy(end, names[i]->d_name), "/");
         free(names[i]);
     }

@@ -82,5 +82,6 @@ bool source_entry_verify(const struct source_entry *entry, const char *path, int
 
 struct source_stamp source_stamp_make(const struct stat *status);
 
-// Makes an entry's `listing`, sorted and without dot files. The caller frees it.
+// Makes an entry's `listing`, sorted and without dot files or links to nothing. The caller frees
+// it.
 char *source_listing_make(const char *path, struct error *error);
