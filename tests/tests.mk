@@ -74,7 +74,7 @@ $(UNIT_PROGRAMS): $(BUILD)/%: $(BUILD)/%.o $(BUILD)/unit.a
 
 # --- Benchmarks: `make bench`, or `make bench BENCH='textbook --rounds 9'`.
 
-BENCH ?= kmscube textbook glmark2 commands daemon drivers push poll
+BENCH ?= kmscube textbook glmark2 commands formats daemon drivers push poll
 
 $(BUILD)/tests/bench/textbook: $(BUILD)/tests/bench/textbook.o
 	$(LINK) $^ $(call libraries,egl glesv2)

@@ -8,7 +8,8 @@ from bench import growth, in_browser, on_host, on_kms, remote
 
 BENCHMARKS = {"kmscube": on_kms.kmscube, "textbook": on_host.textbook, "glmark2": on_host.glmark2,
               "commands": growth.commands, "daemon": growth.daemon, "drivers": growth.drivers,
-              "push": remote.push, "poll": remote.poll, "model-viewer": in_browser.model_viewer}
+              "formats": growth.formats, "push": remote.push, "poll": remote.poll,
+              "model-viewer": in_browser.model_viewer}
 
 
 def main() -> None:

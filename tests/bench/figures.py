@@ -10,6 +10,7 @@ CPU = "CPU a frame (ms)"
 MEMORY = "peak memory (MiB)"
 FIRST_FRAME = "time to first frame (ms)"
 FIRST_FRAME_UNCACHED = "the same, no cached show (ms)"
+FIRST_FRAME_CPU = "CPU until first frame (ms)"
 WRITTEN = "screen repainted (%)"
 COVERED = "screen covered (%)"
 WARM_UP_FRAMES = 5
@@ -25,7 +26,7 @@ def from_stopwatch(log: Sequence[Call]) -> Figures:
     steady = [float(line[1]) for line in log[WARM_UP_FRAMES:]]
     return {CPU: 1000 * (steady[-1] - steady[0]) / (len(steady) - 1),
             MEMORY: float(log[-1][2]) / 1024,
-            FIRST_FRAME: 1000 * float(log[0][0])}
+            FIRST_FRAME: 1000 * float(log[0][0]), FIRST_FRAME_CPU: 1000 * float(log[0][1])}
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import functools
 import json
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from bench import figures
@@ -12,7 +13,7 @@ from rig.drivers import run_on_driver
 from rig.guest import Guest
 from rig.meshes import write_scan
 from rig.program import Vitrine
-from rig.qemu import X86_COUNTING
+from rig.qemu import X86_COUNTED_WORK
 from rig.watched import WatchedDaemon, cube
 
 SIZES = ("500,000", "50,000")
@@ -41,6 +42,23 @@ def commands(folder: Path, rounds: int) -> None:
             dict.fromkeys(small(), 10.0), SIZES).report(rounds)
 
 
+def formats(folder: Path, rounds: int) -> None:
+    def run(model: Path) -> Figures:
+        vitrine = Vitrine(folder)
+        check, memory = usage(vitrine, [paths.VITRINE, "check", model])
+        return {"check (CPU ms)": check, "check (MiB)": memory}
+
+    # A child's peak memory starts at its parent's, so the files are made elsewhere.
+    with ProcessPoolExecutor(1) as maker:
+        for form in ("glb", "obj", "ply", "stl"):
+            large, small = (
+                functools.partial(run, maker.submit(write_scan, folder / f"{size}.{form}", size,
+                                                    textured=True).result())
+                for size in (2_000_000, 500_000))
+            Contest(f"A scan in {form.upper()}, by its triangles", large, small,
+                    dict.fromkeys(small(), 4.0), ("2,000,000", "500,000")).report(rounds)
+
+
 def daemon(folder: Path, rounds: int) -> None:
     def run(shown: WatchedDaemon) -> Figures:
         flips = len(shown.calls("flip"))
@@ -59,7 +77,7 @@ def daemon(folder: Path, rounds: int) -> None:
             shown.job.wait_for_output("is in use")
             return [run(shown) for _ in range(rounds + 1)][1:]
 
-    with Guest(folder, processor=X86_COUNTING) as guest:
+    with Guest(folder, processor=X86_COUNTED_WORK) as guest:
         guest.run(["cp", *scans(folder), "/run"])
         large, small = (measure(f"[display]\nantialias = off\n[object]\nmodel = /run/{size}.ply\n"
                                 .replace(",", "")) for size in SIZES)

@@ -32,7 +32,8 @@ CHROMIUM = ["chromium", "--kiosk", "--window-size=1920,1080", "--window-position
 
 
 def fetch_viewer(folder: Path) -> None:
-    subprocess.run(["npm", "pack", "--silent", PACKAGE], cwd=folder, check=True)
+    subprocess.run(["npm", "pack", "--silent", PACKAGE], cwd=folder, check=True,
+                   stdout=subprocess.DEVNULL)
     subprocess.run(["tar", "-xf", next(folder.glob("*.tgz")), "--strip-components=2",
                     "package/dist/model-viewer.min.js"], cwd=folder, check=True)
 

@@ -14,7 +14,7 @@ from bench.figures import Contest, Figures
 from rig import paths
 from rig.calls import read_calls
 from rig.guest import Card, Guest
-from rig.qemu import X86_COUNTING, x86_accelerator
+from rig.qemu import X86_COUNTED_WORK, x86_accelerator
 
 FRAMES = 60
 VITRINE = [paths.VITRINE, "run", Path(__file__).with_name("kmscube.ini")]
@@ -59,7 +59,7 @@ class Screen:
 
 def kmscube(folder: Path, rounds: int) -> None:
     with Guest(folder, [Card("virtio-gpu", 1920, 1080)],
-               processor=[] if "kvm" in x86_accelerator() else X86_COUNTING) as guest:
+               processor=[] if "kvm" in x86_accelerator() else X86_COUNTED_WORK) as guest:
         screen = Screen(guest)
         # These first runs also fill the page cache, Mesa's shader cache and the show's cache.
         repainted = screen.repainted()
@@ -68,4 +68,4 @@ def kmscube(folder: Path, rounds: int) -> None:
                 lambda: {**screen.measure(VITRINE), figures.WRITTEN: repainted},
                 lambda: {**screen.measure(["kmscube"]), figures.WRITTEN: 100},
                 {figures.CPU: 1.0, figures.MEMORY: 1.1, figures.FIRST_FRAME: 1.2,
-                 figures.WRITTEN: 0.5, figures.COVERED: None}).report(rounds)
+                 figures.FIRST_FRAME_CPU: 1.2, figures.WRITTEN: 0.5, figures.COVERED: None}).report(rounds)

@@ -48,7 +48,7 @@ def test_still_scene_is_what_render_draws_and_then_costs_nothing(guest, vitrine,
         assert daemon.calls("modeset") == [["modeset", "atomic", SIZE]]
 
 
-def random_scene(seed):
+def random_scene(seed, antialias):
     """Fast and still objects, seen from so far that a frame changes a small part of it."""
     chance = random.Random(seed)
 
@@ -58,7 +58,7 @@ def random_scene(seed):
     def color():
         return f"#{chance.getrandbits(24):06x}"
 
-    text = (f"[display]\nantialias = off\nrotate = {seed % 4 * 90}\n[scene]\n"
+    text = (f"[display]\nantialias = {antialias}\nrotate = {seed % 4 * 90}\n[scene]\n"
             f"background = {' '.join(color() for _ in range(1 + seed % 2))}\n"
             "[camera]\neye = 1 2 24\ntarget = 0 0 0\n")
     for index in range(chance.randint(2, 4)):
@@ -73,9 +73,9 @@ def random_scene(seed):
     return text
 
 
-def check_last_frame(guest, vitrine, card, seed, faults):
+def check_last_frame(guest, vitrine, card, seed, faults=(), antialias="off"):
     """Whatever a partial repaint missed in any of 60 frames is still there in the last one."""
-    config = random_scene(seed)
+    config = random_scene(seed, antialias)
     daemon = WatchedDaemon(guest, config, "--device", f"/dev/dri/{card}", "--frames", 60,
                            faults=["keep-picture", *faults])
     try:
@@ -101,8 +101,12 @@ def test_partial_repaints_equal_full_ones(guest, vitrine, seed, driver, faults):
     check_last_frame(guest, vitrine, CARDS[driver], seed, faults)
 
 
+def test_antialiased_partial_repaints_equal_full_ones(guest, vitrine):
+    check_last_frame(guest, vitrine, "card0", 8, antialias="on")
+
+
 def test_damage_keeps_an_old_kernels_copy_whole(boot, vitrine):
-    check_last_frame(boot(Card("virtio-gpu", 320, 240), kernel=INSTANT_FLIPS), vitrine, "card0", 4, [])
+    check_last_frame(boot(Card("virtio-gpu", 320, 240), kernel=INSTANT_FLIPS), vitrine, "card0", 4)
 
 
 def test_built_in_cube_turns_until_sigterm(guest):

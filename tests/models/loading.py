@@ -11,12 +11,11 @@ from rig import paths
 
 @dataclass
 class Load:
-    """What `vitrine-load check` said, and the processor time that it took."""
+    """What `vitrine-load check` said."""
 
     status: int
     output: str
     messages: str
-    cpu_seconds: float
 
     def count(self, noun: str) -> int:
         found = re.search(rf"(\d+) {noun}", self.output)
@@ -31,12 +30,9 @@ class Load:
 
 def load(path: Path, size: str = "1920x1080", gpu_mebibytes: int = 64, max_texture: int = 4096,
          limit_bytes: int = 2 << 30) -> Load:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
     result = subprocess.run(
         [str(paths.BUILD / "vitrine-load"), "check", "--size", size, "--memory", str(gpu_mebibytes),
          "--max-texture", str(max_texture), "--", str(path)],
         capture_output=True, text=True, errors="replace", timeout=600,
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (limit_bytes, limit_bytes)))
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return Load(result.returncode, result.stdout, result.stderr,
-                after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
+    return Load(result.returncode, result.stdout, result.stderr)

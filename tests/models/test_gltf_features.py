@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from front_view import BLACK, BLUE, GREEN, QUARTERS, RED, WHITE, look, quarters_picture
-from gltf_file import SQUARE, SQUARE_INDICES, SQUARE_UVS, Gltf, picture_bytes
 from loading import load
+from rig.gltf_file import SQUARE, SQUARE_INDICES, SQUARE_UVS, Gltf, picture_bytes
 
 WIDE = SQUARE * [3, 1, 1]
 WIDE_BOX = (-3, -1, 3, 1)

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from front_view import BLACK, BLUE, GREEN, QUARTERS, RED, WHITE, look, quarters_picture
-from gltf_file import SQUARE, SQUARE_INDICES, picture_bytes
 from loading import load
-from scans import stl_bytes
+from rig.gltf_file import SQUARE, SQUARE_INDICES, picture_bytes
+from rig.meshes import stl_bytes
 
 CORNERS = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\n"
 MAPPED = CORNERS + "vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nusemtl skin\nf 1/1 2/2 3/3 4/4\n"

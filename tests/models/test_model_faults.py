@@ -6,10 +6,10 @@ import subprocess
 import numpy as np
 import pytest
 
-from gltf_file import SQUARE, SQUARE_UVS, Gltf, picture_bytes
 from loading import load
 from rig import paths
-from scans import stl_bytes, write_scan
+from rig.gltf_file import SQUARE, SQUARE_UVS, Gltf, picture_bytes
+from rig.meshes import stl_bytes, write_scan
 
 CORNERS = "v 0 0 0\nv 1 0 0\nv 1 1 0\n"
 PLY = "ply\nformat ascii 1.0\nelement vertex {}\nproperty float x\nproperty float y\n"
@@ -59,7 +59,7 @@ def test_bad_files(tmp_path, name, content, words):
 
 @pytest.mark.parametrize("form", ["glb", "ply", "stl"])
 def test_a_binary_file_cut_anywhere(tmp_path, form):
-    path = write_scan(tmp_path, form, 100)
+    path = write_scan(tmp_path / f"scan.{form}", 100, textured=True)
     whole = path.read_bytes()
     for size in (5, 11, 90, len(whole) // 2, len(whole) - 1):
         path.write_bytes(whole[:size])

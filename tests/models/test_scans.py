@@ -5,16 +5,16 @@ import subprocess
 import numpy as np
 import pytest
 
-from gltf_file import Gltf
 from loading import load
 from rig import paths
-from scans import make_scan, write_scan
+from rig.gltf_file import Gltf
+from rig.meshes import make_scan, write_scan
 
 
 @pytest.mark.parametrize("form", ["glb", "obj", "ply", "stl"])
 @pytest.mark.parametrize("triangles, limit", [(500_000, 256_000_000), (2_000_000, 1_000_000_000)])
 def test_a_scan_loads_within_its_memory(tmp_path, form, triangles, limit):
-    path = write_scan(tmp_path, form, triangles)
+    path = write_scan(tmp_path / f"scan.{form}", triangles, textured=True)
     result = load(path, gpu_mebibytes=128, limit_bytes=limit)
     path.unlink()
     assert 100_000 <= result.count("triangle") <= 400_000
@@ -22,7 +22,7 @@ def test_a_scan_loads_within_its_memory(tmp_path, form, triangles, limit):
 
 
 def test_a_scan_fits_a_small_board(tmp_path):
-    path = write_scan(tmp_path, "glb", 500_000)
+    path = write_scan(tmp_path / "scan.glb", 500_000)
     assert 21 < load(path, gpu_mebibytes=28, max_texture=2048).mebibytes() <= 28
     assert load(path, gpu_mebibytes=2).mebibytes() <= 2
 
@@ -84,7 +84,7 @@ def test_a_dense_cloud_is_thinned(tmp_path):
 
 
 def test_a_camera_placed_by_hand_keeps_more_detail(vitrine):
-    write_scan(vitrine.folder, "stl", 500_000)
+    write_scan(vitrine.folder / "scan.stl", 500_000)
     far, near = (load(vitrine.write(f"{camera}[object]\nmodel = scan.stl\n")).count("triangle")
                  for camera in ("", "[camera]\neye = 0 0 1.3\n"))
     assert far <= 150_000 and near > 400_000

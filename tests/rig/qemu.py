@@ -14,9 +14,11 @@ from rig.waiting import TIMEOUT, wait_for
 T = TypeVar("T")
 AnyMachine = TypeVar("AnyMachine", bound="Machine")
 AXIS_MAXIMUM = 0x7FFF
-# A processor whose clock counts its instructions, one a nanosecond, and skips idle time. Such a
-# guest is blind to the host's load, and to how slow QEMU is at floating point.
-X86_COUNTING = ["-accel", "tcg", "-cpu", "Nehalem", "-icount", "shift=0,sleep=off"]
+# A processor whose clock counts its instructions, one a nanosecond. Its CPU times are blind to the
+# host's load, and to how slow QEMU is at floating point. Waits take the host's time.
+X86_COUNTED_WORK = ["-accel", "tcg", "-cpu", "Nehalem", "-icount", "shift=0"]
+# This one also jumps to its next timer when idle: timers are exact, but waits for files are long.
+X86_COUNTING = [*X86_COUNTED_WORK[:-1], "shift=0,sleep=off"]
 
 
 def x86_accelerator() -> list[str]:
