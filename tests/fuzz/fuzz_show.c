@@ -46,7 +46,6 @@ static void add_geometry(struct show_writer *writer)
                                                   .spin = 30,
                                                   .spin_axis = {0, 1, 0},
                                                   .grid = {2, 1, 1},
-                                                  .high = {1, 1, 1},
                                                   .outline = points});
 }
 
