@@ -225,6 +225,7 @@ bool config_read(struct config *config, const char *text, size_t size, struct re
     settings_read(&config->settings, config_kinds, text, size, report);
     gather_sections(config, report);
     config_complete(config, report);
+    rules_check_displays(config, report);
 
     bool shows = false;
     for (size_t i = 0; i < config->scenes.count; i++) {

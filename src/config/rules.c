@@ -191,3 +191,23 @@ void rules_check_scene(struct config_scene *scene, struct report *report)
     KEEP_SOUND(check_text, scene->texts);
     KEEP_SOUND(check_image, scene->images);
 }
+
+static bool zone_has_hours(const struct config *config, unsigned line)
+{
+    for (size_t i = 0; i < config->displays.count; i++) {
+        const struct config_display *display = config->displays.items[i];
+        if (display->timezone.line == line && display->hours.line)
+            return true;
+    }
+    return false;
+}
+
+void rules_check_displays(const struct config *config, struct report *report)
+{
+    for (size_t i = 0; i < config->displays.count; i++) {
+        struct given zone = GIVEN(config->displays.items[i], timezone);
+        bool inherited = i > 0 && zone.line == config->displays.items[0]->timezone.line;
+        if (!inherited && !zone_has_hours(config, zone.line))
+            warn_idle(zone, "without hours", report);
+    }
+}

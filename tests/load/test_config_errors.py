@@ -156,6 +156,16 @@ def test_an_idle_key_is_a_warning(vitrine):
     assert result.stderr == "a.ini:3: warning: spacing has no effect without grid\n"
 
 
+@pytest.mark.parametrize("more, idle", [
+    ("[display DP-1]\n", True), ("hours = 09:00-17:00\n", False),
+    ("[display DP-1]\nhours = 09:00-17:00\n", False),
+    ("[display DP-1]\nhours = 09:00-17:00\ntimezone = UTC\n", True)])
+def test_a_timezone_that_no_hours_use_is_a_warning(vitrine, more, idle):
+    result = check(vitrine, DISPLAY + "timezone = UTC\n" + more)
+    assert result.returncode == 0
+    assert result.stderr == "a.ini:4: warning: timezone has no effect without hours\n" * idle
+
+
 def test_messages_cannot_drive_a_terminal(vitrine):
     assert "\x1b" not in check(vitrine, CUBE + "color = \x1b[2J%s%n\n").stderr
     assert "\x1b" not in check(vitrine, "[scene \x1bc]\n" + CUBE).stdout
