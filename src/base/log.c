@@ -1,12 +1,25 @@
 #include "base/log.h"
 
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+static const char *_Atomic subject = "";
+
+const char *log_set_subject(const char *path)
+{
+    return atomic_exchange(&subject, path);
+}
+
+const char *log_subject(void)
+{
+    return subject;
+}
 
 // JOURNAL_STREAM is inherited by children whose standard error goes elsewhere, so it is compared.
 static bool log_goes_to_journal(void)

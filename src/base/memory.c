@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -11,12 +12,15 @@
 
 void memory_fail(void)
 {
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_DATA, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
-        log_error("out of memory at the limit of %llu MiB; use a smaller model or picture",
-                  (unsigned long long)limit.rlim_cur >> 20);
-    else
-        log_error("out of memory; use a smaller model or picture");
+    struct rlimit data = {.rlim_cur = RLIM_INFINITY}, space = data;
+    getrlimit(RLIMIT_DATA, &data);
+    getrlimit(RLIMIT_AS, &space);
+    rlim_t limit = MIN(data.rlim_cur, space.rlim_cur);
+    char named[64] = "";
+    if (limit != RLIM_INFINITY)
+        snprintf(named, sizeof named, " at the limit of %llu MiB", (unsigned long long)limit >> 20);
+    log_error("%s%sout of memory%s; use a smaller model or picture", log_subject(),
+              *log_subject() ? ": " : "", named);
     _exit(1);
 }
 

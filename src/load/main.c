@@ -139,6 +139,8 @@ int main(int argc, char **argv)
         return run_png(argv[2]);
     if (argc < 2 || !parse_options(argc - 1, argv + 1, &options))
         return usage();
+    if (options.request.path)
+        log_set_subject(options.request.path);
     options.progress = &(struct progress){0};
     if (strcmp(argv[1], "show") == 0)
         return run_show(&options);

@@ -60,14 +60,21 @@ static const char *const allowed_calls[] = {
 static const char *const sanitizer_calls[] = {"clone", "ptrace",  "prctl",
                                               "wait4", "getppid", "pipe2"};
 
+// NOLINTBEGIN(bugprone-signal-handler,cert-sig30-c): its calls only load an atomic, and write
 static void on_alarm(int signal)
 {
     static const char message[] =
-        "a scene took over the limit of 300 seconds to load; use smaller models and pictures\n";
+        "its scene took over the limit of 300 seconds to load; use smaller models and pictures\n";
     _Static_assert(SANDBOX_SCENE_SECONDS == 300, "the message names the limit");
     (void)signal;
-    _exit(write(STDERR_FILENO, message, sizeof message - 1) < 0 ? 2 : 1);
+    const char *subject = log_subject();
+    for (const char *at = subject; *at; at++)
+        file_write_all(STDERR_FILENO, (unsigned char)*at < ' ' || *at == 0x7f ? "?" : at, 1);
+    file_write_all(STDERR_FILENO, ": ", *subject ? 2 : 0);
+    file_write_all(STDERR_FILENO, message, sizeof message - 1);
+    _exit(1);
 }
+// NOLINTEND(bugprone-signal-handler,cert-sig30-c)
 
 void sandbox_renew_time(void)
 {

@@ -9,7 +9,10 @@ import subprocess
 from pathlib import Path
 
 import numpy
+import pytest
 from PIL import Image
+
+from rig.gltf_file import Gltf
 
 
 def test_check_prints_the_cost(vitrine):
@@ -36,12 +39,17 @@ def test_png_is_opaque_and_the_right_way_up(vitrine_load):
     assert (result.returncode, result.stdout) == (1, b"") and b"end early" in result.stderr
 
 
-def test_the_memory_limit_is_named(vitrine, vitrine_load):
-    path = vitrine.write("[object]\nvertices = " + "0 " * 12_000_000)
+@pytest.mark.parametrize("kind", [resource.RLIMIT_DATA, resource.RLIMIT_AS], ids=["data", "space"])
+def test_the_memory_limit_is_named_with_the_file(vitrine, vitrine_load, kind):
+    gltf = Gltf()
+    zeros = gltf.add("accessors", count=24_000_000, type="VEC3", componentType=5126)
+    gltf.root(mesh=gltf.mesh(indices=None, attributes={"POSITION": zeros}))
+    model = gltf.save(vitrine.folder / "m.glb")
     result = subprocess.run(
-        [vitrine_load, "check", path], capture_output=True, text=True,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (64 << 20, 64 << 20)))
-    assert result.returncode == 1 and "limit of 64 MiB" in result.stderr
+        [vitrine_load, "check", vitrine.write("[object]\nmodel = m.glb\n")], capture_output=True,
+        text=True, preexec_fn=lambda: resource.setrlimit(kind, (256 << 20, 256 << 20)))
+    assert result.returncode == 1
+    assert result.stderr.startswith(f"{model}: out of memory at the limit of 256 MiB")
 
 
 def test_it_is_confined_and_the_time_limit_is_named(vitrine, vitrine_load):
@@ -58,5 +66,5 @@ def test_it_is_confined_and_the_time_limit_is_named(vitrine, vitrine_load):
         assert 0 < resource.prlimit(process.pid, resource.RLIMIT_DATA)[1] <= machine * 2 / 3
 
         process.send_signal(signal.SIGALRM)
-        assert "limit of 300 seconds" in process.stderr.read()
+        assert f"{path}: its scene took over the limit of 300 seconds" in process.stderr.read()
         assert process.wait() == 1

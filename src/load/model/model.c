@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+#include "base/log.h"
 #include "load/import/import.h"
 #include "load/model/bake.h"
 
@@ -121,10 +122,12 @@ bool model_add_file(struct load *load, const char *from, const char *name,
     if (!sources_read(load->sources, from, name, ASSET_FILE_LIMIT, &import.file, error))
         return false;
     bake.name = import.file.path;
+    const char *subject = log_set_subject(bake.name);
     bool added = import_read(&import);
     source_finish(&import.file);
     added = added && bake_run(&bake, from, result);
     bake_finish(&bake);
+    log_set_subject(subject);
     return added;
 }
 

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/log.h"
 #include "load/overlay/contrast.h"
 
 // With no `width`, logos of every shape cover about the same area, and so look equally large.
@@ -123,8 +124,11 @@ bool image_draw(struct piece *piece, struct memo *drawn, struct load *load, stru
     } else {
         struct show_size size = {(uint32_t)piece->box.width, (uint32_t)piece->box.height};
         struct picture picture;
-        if (!photo_decode(piece->source.data, piece->source.size, recipe.window, size, &picture,
-                          error))
+        const char *subject = log_set_subject(piece->source.path);
+        bool decoded = photo_decode(piece->source.data, piece->source.size, recipe.window, size,
+                                    &picture, error);
+        log_set_subject(subject);
+        if (!decoded)
             return false;
         tone_grid_measure(&result.tones, &picture);
         picture_premultiply(&picture);
