@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "load/mesh.h"
+#include "load/picture/memo.h"
 #include "load/place.h"
 
 #define SCENE_RADIUS_LIMIT 1e12F // whose square and cube single precision still holds
@@ -71,16 +72,48 @@ static void camera_check(struct show_camera *record, const struct config_camera 
             "up: lies along the line from the eye to the target; choose a direction across it");
 }
 
-static uint64_t count_primitives(const struct show_object *object, const struct show_writer *writer)
+// What the objects of a scene come to so far.
+struct totals {
+    uint64_t primitives;
+    uint64_t typed_bytes; // a model is fitted to its own share of the memory
+    struct memo counted;  // the meshes in those bytes
+};
+
+static void totals_count(struct totals *totals, const struct show_object *object, bool typed,
+                         const struct show_writer *writer)
 {
-    uint64_t count = 0;
     for (uint32_t i = 0; i < object->draws.count; i++) {
-        const struct show_mesh *mesh =
-            show_get_mesh(writer, show_get_draw(writer, object->draws.first + i)->mesh);
-        count += mesh_count_primitives(mesh->primitive,
-                                       mesh->index_count ? mesh->index_count : mesh->vertex_count);
+        uint32_t number = show_get_draw(writer, object->draws.first + i)->mesh;
+        const struct show_mesh *mesh = show_get_mesh(writer, number);
+        uint32_t corners = mesh->index_count ? mesh->index_count : mesh->vertex_count;
+        totals->primitives +=
+            (uint64_t)mesh_count_primitives(mesh->primitive, corners) * show_object_copies(object);
+        struct hash key = hash_bytes(&number, sizeof number);
+        if (!typed || memo_find(&totals->counted, key, &number, sizeof number))
+            continue;
+        memo_add(&totals->counted, key, &number, sizeof number);
+        totals->typed_bytes += (uint64_t)mesh->vertices.size + mesh->indices.size;
     }
-    return count * show_object_copies(object);
+}
+
+// Blames the object that crosses a limit.
+static void totals_add(struct totals *totals, const struct show_object *placed,
+                       const struct config_object *object, const struct load *load,
+                       struct report *report)
+{
+    struct totals before = *totals;
+    totals_count(totals, placed, !object->model.value, load->writer);
+    if (before.primitives <= SCENE_PRIMITIVE_LIMIT && totals->primitives > SCENE_PRIMITIVE_LIMIT)
+        report_add(report, object->grid.line ? object->grid.line : object->section.line,
+                   "this brings the scene over the limit of %d million triangles, lines and "
+                   "points; use fewer copies or a simpler shape",
+                   SCENE_PRIMITIVE_LIMIT / 1000000);
+    uint64_t budget = (uint64_t)load->target.memory_mebibytes << 20;
+    if (before.typed_bytes <= budget && totals->typed_bytes > budget)
+        report_add(report, object->vertices.line ? object->vertices.line : object->section.line,
+                   "this brings the scene's shapes and typed-in meshes over the limit of %u MiB "
+                   "of GPU memory; use fewer, or a model file, which is simplified to fit",
+                   load->target.memory_mebibytes);
 }
 
 void scene_build(struct show_scene *record, const struct config_scene *scene, struct load *load,
@@ -98,7 +131,7 @@ void scene_build(struct show_scene *record, const struct config_scene *scene, st
     memcpy(record->bottom, background->values[background->count - 1], sizeof record->bottom);
 
     const struct geometry **used = memory_allocate(scene->objects.count, sizeof(void *));
-    uint64_t primitives = 0;
+    struct totals totals = {0};
     for (size_t i = 0; i < scene->objects.count; i++) {
         const struct config_object *object = scene->objects.items[i];
         struct show_object placed = {0};
@@ -108,17 +141,12 @@ void scene_build(struct show_scene *record, const struct config_scene *scene, st
         place_object(&placed, object, geometry);
         show_add_object(load->writer, &placed);
         used[record->objects.count++] = geometry;
-
-        bool within = primitives <= SCENE_PRIMITIVE_LIMIT;
-        primitives += count_primitives(&placed, load->writer);
-        if (within && primitives > SCENE_PRIMITIVE_LIMIT)
-            report_add(report, object->grid.line ? object->grid.line : object->section.line,
-                       "this brings the scene over the limit of %d million triangles, lines and "
-                       "points; use fewer copies or a simpler shape",
-                       SCENE_PRIMITIVE_LIMIT / 1000000);
+        totals_add(&totals, &placed, object, load, report);
     }
+    memo_finish(&totals.counted);
 
-    if (primitives <= SCENE_PRIMITIVE_LIMIT && record->objects.count == scene->objects.count) {
+    if (totals.primitives <= SCENE_PRIMITIVE_LIMIT &&
+        record->objects.count == scene->objects.count) {
         camera_aim(record, scene->camera->target.line, used, load->writer);
         // With an error elsewhere an object may be missing, and the scene's centre wrong.
         if (report->total == 0 || scene->camera->target.line)
