@@ -1,6 +1,7 @@
-"""Damaged and outsized files are refused by name and cause, within the loader's 2 GiB."""
+"""Damaged and outsized files are refused by name and cause, within 5 seconds and 2 GiB."""
 
 import os
+import struct
 import subprocess
 
 import numpy as np
@@ -18,6 +19,7 @@ FACES = "element face 1\nproperty list uchar int vertex_indices\nend_header\n"
 
 def assert_refused(path, *words):
     result = load(path)
+    assert result.seconds < 5
     assert result.status == 1, result.output
     for word in (path.name, *words):
         assert word in result.messages
@@ -116,7 +118,35 @@ def packed_view(gltf, count):
         "buffer": 0, "byteLength": 48, "byteStride": 256, "count": count, "mode": "ATTRIBUTES"}}
 
 
+def sparse(gltf, count):
+    return gltf.add("accessors", count=count, type="VEC3", componentType=5126, sparse={
+        "count": 1, "indices": {"bufferView": 1, "componentType": 5125},
+        "values": {"bufferView": 0}})
+
+
+def draco(gltf, start):
+    """Data whose accessors own up to four vertices."""
+    gltf.root(mesh=gltf.mesh(extensions={"KHR_draco_mesh_compression": {
+        "bufferView": gltf.view(b"DRACO\2" + start + bytes(99)), "attributes": {"POSITION": 0}}}))
+
+
+def flat_webp(side):
+    """Pixels of one colour take no bits, so any size will do in the header."""
+    data = picture_bytes(np.zeros((1, 1, 3)), "WEBP")
+    return data[:21] + struct.pack("<I", (side - 1) * (1 + (1 << 14))) + data[25:]
+
+
+BILLION = b"\x80\x94\xeb\xdc\x03"  # as Draco writes it
 GLTF_FAULTS = {
+    "the model unpacks to more than": lambda g: g.root(mesh=g.mesh(
+        indices=None, attributes={"POSITION": sparse(g, 3_000_000)},
+        targets=[{"POSITION": sparse(g, 29_000_000)} for _ in range(9)])),
+    "has all its vertices in one spot": lambda g: g.json["accessors"][0].pop("bufferView"),
+    "limit of 30000000 vertices": lambda g: draco(g, b"\3\0\0\0\0" + struct.pack("<I", 10**9)),
+    "of 20000000 triangles; simplify": lambda g: draco(g, b"\2\1\1\0\0\0\3" + BILLION),
+    "the limit of 20000000 triangles": lambda g: draco(g, b"\2\1\0\0\0" + BILLION + b"\3"),
+    "16383x16383 pixels is over the limit": lambda g: textured(g, flat_webp(16383)),
+    "limit of 2200 million pixels": lambda g: [textured(g, flat_webp(16000)) for _ in range(9)],
     "requires the extension KHR_texture_basisu":
         lambda g: g.json.update(extensionsRequired=["KHR_materials_unlit", "KHR_texture_basisu"]),
     "form a cycle": lambda g: g.json["nodes"].extend([{"children": [2]}, {"children": [1]}]),

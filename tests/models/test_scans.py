@@ -27,6 +27,13 @@ def test_a_scan_fits_a_small_board(tmp_path):
     assert load(path, gpu_mebibytes=2).mebibytes() <= 2
 
 
+def test_many_triangles_at_one_vertex_take_no_longer(tmp_path):
+    gltf = Gltf()
+    gltf.root(mesh=gltf.mesh(indices=[0, 1, 2] + [0] * 300_000, material=gltf.material()))
+    result = load(gltf.save(tmp_path / "m.glb"))
+    assert result.status == 0 and result.seconds < 5
+
+
 def test_what_cannot_fit_is_refused_with_the_limit(tmp_path):
     gltf = Gltf()
     loose = np.random.default_rng(1).random((90_000, 3))
@@ -34,6 +41,18 @@ def test_what_cannot_fit_is_refused_with_the_limit(tmp_path):
     result = load(gltf.save(tmp_path / "m.glb"), gpu_mebibytes=1)
     assert result.status == 1 and "m.glb" in result.messages
     assert "over the limit of 1.0 MiB" in result.messages
+
+
+@pytest.mark.parametrize("lighting", ["off", "on"])
+def test_typed_meshes_count_together_and_each_once(vitrine, lighting):
+    def cloud(seed):
+        numbers = " ".join(map(str, np.random.default_rng(seed).integers(0, 999, 3 * 45_000)))
+        return f"[object]\nvertices = {numbers}\nprimitive = points\nlighting = {lighting}\n"
+
+    assert load(vitrine.write(cloud(1) * 2), gpu_mebibytes=1).mebibytes() > 0.5
+    result = load(vitrine.write(cloud(1) + cloud(2)), gpu_mebibytes=1)
+    assert result.status == 1
+    assert "vitrine.ini:6: " in result.messages and "limit of 1 MiB" in result.messages
 
 
 def render(vitrine, settings):

@@ -1,6 +1,9 @@
 #include "load/import/draco.h"
 
 #include <draco/compression/decode.h>
+#include <draco/compression/point_cloud/point_cloud_decoder.h>
+#include <draco/core/varint_decoding.h>
+#include <draco/metadata/metadata_decoder.h>
 
 #include <list>
 #include <memory>
@@ -14,6 +17,36 @@ struct draco_decoder {
     std::vector<uint32_t> indices;
     std::list<std::vector<float>> attributes;
 };
+
+// The counts follow the header and the metadata. glTF prescribes version 2.2 for meshes.
+static bool read_claim(draco::DecoderBuffer &buffer, draco_claim &claim)
+{
+    draco::DracoHeader header;
+    draco::GeometryMetadata metadata;
+    if (!draco::PointCloudDecoder::DecodeHeader(&buffer, &header).ok() ||
+        header.version_major != 2 || header.version_minor < 2 ||
+        ((header.flags & METADATA_FLAG_MASK) &&
+         !draco::MetadataDecoder().DecodeGeometryMetadata(&buffer, &metadata)))
+        return false;
+    if (header.encoder_type == draco::POINT_CLOUD)
+        return buffer.Decode(&claim.vertices);
+    if (header.encoder_method == draco::MESH_SEQUENTIAL_ENCODING)
+        return draco::DecodeVarint(&claim.triangles, &buffer) &&
+               draco::DecodeVarint(&claim.vertices, &buffer);
+    uint8_t traversal;
+    return buffer.Decode(&traversal) && draco::DecodeVarint(&claim.vertices, &buffer) &&
+           draco::DecodeVarint(&claim.triangles, &buffer);
+}
+
+draco_claim draco_read_claim(const void *data, size_t size)
+try {
+    draco::DecoderBuffer buffer;
+    buffer.Init(static_cast<const char *>(data), size);
+    draco_claim claim = {};
+    return read_claim(buffer, claim) ? claim : draco_claim{};
+} catch (const std::exception &) {
+    return {};
+}
 
 static bool decode(draco_decoder &result, draco::DecoderBuffer &buffer)
 {

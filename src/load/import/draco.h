@@ -18,6 +18,13 @@ struct draco_attribute {
     const float *values; // whole numbers are not scaled
 };
 
+struct draco_claim {
+    uint32_t vertices, triangles;
+};
+
+// What the data says that it will unpack to, without unpacking it. Zeros where that cannot be read.
+struct draco_claim draco_read_claim(const void *data, size_t size);
+
 // Returns NULL for damaged data. Everything that it hands out lasts until it is destroyed.
 struct draco_decoder *draco_create(const void *data, size_t size, struct draco_mesh *mesh);
 void draco_destroy(struct draco_decoder *decoder);

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "load/import/draco.h"
 #include "load/import/gltf.h"
@@ -179,12 +180,11 @@ static void read_morphs(struct primitive *primitive, const json_t *targets)
     }
 }
 
-static void open_draco(struct primitive *primitive, const json_t *packing)
+static void open_draco(struct primitive *primitive, const json_t *packing,
+                       const struct gltf_bytes *view)
 {
     struct gltf *gltf = primitive->gltf;
-    const struct gltf_bytes *view =
-        gltf_view(gltf, gltf_required(gltf, packing, "bufferView", "bufferViews"));
-    if (!view || !gltf_spend(gltf, view->size, 1))
+    if (!gltf_spend(gltf, view->size, 1))
         return;
     struct draco_mesh decoded;
     primitive->draco = draco_create(view->data, view->size, &decoded);
@@ -228,16 +228,21 @@ static void select_vertices(struct primitive *primitive)
     free(numbers);
 }
 
-// Counts the primitive against the limits from what its accessors claim, before anything is read.
-static bool check_claims(struct primitive *primitive, uint32_t positions, uint32_t indices)
+// Counts the primitive against the limits before anything is read, from what its accessors claim,
+// or its Draco data where that claims more.
+static bool check_claims(struct primitive *primitive, uint32_t positions, uint32_t indices,
+                         const struct gltf_bytes *packed)
 {
     struct gltf *gltf = primitive->gltf;
     uint32_t stored = gltf_whole(gltf, gltf_item(gltf, "accessors", positions), "count", 0);
     uint32_t corners = gltf_whole(gltf, gltf_item(gltf, "accessors", indices), "count", stored);
     enum show_primitive mode = primitive->mesh.primitive;
     primitive->stored_count = stored;
-    gltf->vertices += stored < corners ? stored : corners;
-    gltf->triangles += mode == SHOW_TRIANGLES || mode <= SHOW_LINES ? corners / 3 : corners;
+    struct draco_claim draco =
+        packed ? draco_read_claim(packed->data, packed->size) : (struct draco_claim){0};
+    uint32_t triangles = mode == SHOW_TRIANGLES || mode <= SHOW_LINES ? corners / 3 : corners;
+    gltf->vertices += MAX(MIN(stored, corners), draco.vertices);
+    gltf->triangles += MAX(triangles, draco.triangles);
     struct error error;
     if (!asset_check_size(stored > gltf->vertices ? stored : gltf->vertices, gltf->triangles,
                           &error))
@@ -252,12 +257,14 @@ static void read_topology(struct primitive *primitive, const json_t *object, uin
     struct gltf *gltf = primitive->gltf;
     uint32_t indices = gltf_reference(gltf, json_object_get(object, "indices"), "accessors");
     primitive->mesh.primitive = gltf_whole(gltf, object, "mode", SHOW_TRIANGLES);
-    if (!check_claims(primitive, positions, indices))
-        return;
     json_t *packing = gltf_extension(object, "KHR_draco_mesh_compression");
+    const struct gltf_bytes *packed =
+        packing ? gltf_view(gltf, gltf_required(gltf, packing, "bufferView", "bufferViews")) : NULL;
+    if (!check_claims(primitive, positions, indices, packed))
+        return;
     struct gltf_accessor accessor;
-    if (packing) {
-        open_draco(primitive, packing);
+    if (packed) {
+        open_draco(primitive, packing, packed);
     } else if (gltf_accessor_open(gltf, indices, 1, 1, &accessor)) {
         primitive->mesh.indices = gltf_accessor_indices(gltf, &accessor);
         primitive->mesh.index_count = accessor.count;

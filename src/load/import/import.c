@@ -27,6 +27,25 @@ static bool is_utf16(const struct source *file)
                                (memcmp(file->data, "\xfe\xff", 2) == 0 && !file->data[2]));
 }
 
+// As are the faces of a file whose positions were left blank, or packed in a way that it omits.
+static bool is_one_spot(const struct mesh *mesh)
+{
+    const float *positions = mesh->attributes[SHOW_POSITION];
+    return mesh->primitive == SHOW_TRIANGLES && mesh->morph_count == 0 &&
+           !mesh->attributes[SHOW_JOINTS] &&
+           memcmp(positions, positions + 3, (mesh->vertex_count - 1) * sizeof(float[3])) == 0;
+}
+
+static bool check_visible(const struct asset *asset, struct error *error)
+{
+    for (size_t i = 0; i < asset->parts.count; i++)
+        if (!is_one_spot(&asset->parts.items[i].mesh))
+            return true;
+    return error_set(error, asset->parts.count > 0
+                                ? "has all its vertices in one spot; export it again"
+                                : "has no triangles, lines or points to show");
+}
+
 static bool read_asset(struct import *import)
 {
     struct error *error = import->error;
@@ -45,10 +64,9 @@ static bool read_asset(struct import *import)
         return false;
 
     import->line = 0;
-    uint32_t part_count = (uint32_t)import->asset->parts.count;
     if (!format->has_scene)
-        asset_add_node(import->asset)->parts.count = part_count;
-    return part_count > 0 || error_set(error, "has no triangles, lines or points to show");
+        asset_add_node(import->asset)->parts.count = (uint32_t)import->asset->parts.count;
+    return check_visible(import->asset, error);
 }
 
 bool import_read(struct import *import)

@@ -55,6 +55,7 @@ struct bake {
     struct asset asset;
 
     ARRAY(struct bake_texture) textures; // the materials' maps come to number these
+    uint64_t stored_pixels;              // in their files
     struct memo materials;               // that are in the show
 
     struct bake_node *nodes;

@@ -12,6 +12,7 @@ enum {
     SMALLEST_SIDE = 64,   // below which a texture is not scaled to save memory
     GENEROUS_SIDE = 2048, // below which it is not scaled to suit the screen
     THUMBNAIL_SIDE = 4,
+    MEGAPIXEL_LIMIT = 2200, // of one model's pictures: 32 of 8192 pixels a side
 };
 
 static bool read_image(struct bake *bake, struct asset_image *image)
@@ -72,6 +73,12 @@ static bool read_map(struct bake *bake, struct asset_material *material, enum sh
         struct bake_texture texture = {.image = number, .srgb = srgb};
         if (!picture_measure(image->data, image->size, &texture.size, bake->error))
             return error_prefix(bake->error, "%s: ", image->name);
+        bake->stored_pixels += (uint64_t)texture.size.width * texture.size.height;
+        if (bake->stored_pixels > MEGAPIXEL_LIMIT * 1000000ULL)
+            return error_set(bake->error,
+                             "%s: its textures have more than the limit of %d million pixels "
+                             "together; scale them down",
+                             bake->name, MEGAPIXEL_LIMIT);
         bool heights = role == SHOW_MAP_NORMAL && material->maybe_height && !holds_normals(image);
         if (!heights)
             *array_add(&bake->textures) = texture;

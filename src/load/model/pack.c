@@ -1,6 +1,5 @@
 // Orders and quantises the batches, and adds them to the show with their draws.
 #include <cglm/cglm.h>
-#include <meshoptimizer.h>
 #include <string.h>
 
 #include "load/model/bake.h"
@@ -207,8 +206,7 @@ static void write_piece(const struct bake *bake, const struct bake_batch *batch,
 {
     struct mesh *mesh = &piece->mesh;
     if (style->ordered) {
-        meshopt_optimizeVertexCache(mesh->indices, mesh->indices, mesh->index_count,
-                                    mesh->vertex_count);
+        tune_order_for_cache(mesh->indices, mesh->index_count, mesh->vertex_count);
         tune_order_vertices(mesh);
     }
     if (style->ordered && style->pixel > 0 && style->pixel < ASSET_COORDINATE_LIMIT)

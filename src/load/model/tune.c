@@ -12,6 +12,11 @@
 // From black to white counts as a step of this many pixels in the surface.
 #define COLOR_HEIGHT 12.0F
 
+enum {
+    CROWDED_CORNERS = 1000,
+    CACHED_VERTICES = 16,
+};
+
 // Takes over `remap`, which has each vertex's new number or SHOW_NONE.
 static void apply_remap(struct mesh *mesh, uint32_t *remap, size_t count)
 {
@@ -60,6 +65,21 @@ void tune_order_by_place(struct mesh *mesh)
 {
     meshopt_spatialSortTriangles(mesh->indices, mesh->indices, mesh->index_count,
                                  mesh->attributes[SHOW_POSITION], mesh->vertex_count, sizeof(vec3));
+}
+
+// The better way takes time by the square of the triangles that share a vertex, as do those round
+// the tip of a fine cone, or round the spot where a scanner puts all that it did not see.
+void tune_order_for_cache(uint32_t *indices, size_t count, uint32_t vertex_count)
+{
+    uint32_t *uses = memory_allocate(vertex_count, sizeof *uses);
+    bool crowded = false;
+    for (size_t i = 0; i < count && !crowded; i++)
+        crowded = ++uses[indices[i]] > CROWDED_CORNERS;
+    free(uses);
+    if (crowded)
+        meshopt_optimizeVertexCacheFifo(indices, indices, count, vertex_count, CACHED_VERTICES);
+    else
+        meshopt_optimizeVertexCache(indices, indices, count, vertex_count);
 }
 
 // The simplifier sees only shape, so it would wipe a painting off a flat wall. It is given a
@@ -150,6 +170,6 @@ void tune_add_coarse(struct mesh *mesh, struct tune_goal goal)
     size_t count = simplify_triangles(mesh, goal, coarse);
     if (count > mesh->index_count / 2)
         return;
-    meshopt_optimizeVertexCache(coarse, coarse, count, mesh->vertex_count);
+    tune_order_for_cache(coarse, count, mesh->vertex_count);
     mesh->coarse_count = (uint32_t)count;
 }

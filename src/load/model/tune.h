@@ -1,6 +1,8 @@
 // Welding, ordering and simplifying of indexed lists, with meshoptimizer.
 #pragma once
 
+#include <stddef.h>
+
 #include "load/mesh.h"
 
 // Joins vertices that are the same in every way, and drops those that are not drawn.
@@ -11,6 +13,9 @@ void tune_order_vertices(struct mesh *mesh);
 
 // Puts triangles that are near each other in space near each other in the list.
 void tune_order_by_place(struct mesh *mesh);
+
+// Orders a list of triangles for the GPU's cache of vertices.
+void tune_order_for_cache(uint32_t *indices, size_t count, uint32_t vertex_count);
 
 struct tune_goal {
     double share; // of the triangles or points, below which it need not go
