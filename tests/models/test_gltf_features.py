@@ -68,6 +68,18 @@ def test_transforms_compose_down_the_tree(gltf, show):
     assert show().box() == (-2, -3, 2, 3)
 
 
+def test_tiles_in_map_coordinates_keep_their_shape(gltf, show):
+    far = 90_000_000.25
+    matrix = np.identity(4)
+    matrix[3, :2] = far + 4, far
+    tiles = [gltf.add("nodes"), gltf.add("nodes", mesh=gltf.mesh(), translation=[far, far, 0]),
+             gltf.add("nodes", mesh=0, matrix=matrix.ravel().tolist())]
+    gltf.root(name="a camera")
+    gltf.root(children=tiles, rotation=QUARTER_TURN, translation=[far, 0, 0])
+    view = show()
+    assert (view.box(), view.area()) == ((-1, -3, 1, 3), pytest.approx(8))
+
+
 @pytest.mark.parametrize("based", [True, False])
 def test_sparse_accessor(gltf, show, based):
     places = [1, 2] if based else [0, 1, 2, 3]
@@ -222,6 +234,41 @@ def test_specular_glossiness_keeps_its_color(gltf, show):
         "KHR_materials_pbrSpecularGlossiness": {"diffuseFactor": [0, 1, 0, 1],
                                                 "specularFactor": [0, 0, 0]}})))
     assert show()[0, 0] == GREEN
+
+
+def test_a_files_own_conversion_from_specular_glossiness_is_preferred(gltf, show):
+    textured_square(gltf, {"index": gltf.texture(picture_bytes([[GREEN]]))})
+    material = gltf.json["materials"][0]
+    material["extensions"] = {"KHR_materials_pbrSpecularGlossiness": {
+        "diffuseFactor": [0, 0, 0, 1], "specularGlossinessTexture": {"index": 0}}}
+    material["pbrMetallicRoughness"]["metallicRoughnessTexture"] = {"index": 0}
+    assert show()[0, 0] == GREEN
+
+
+def test_optional_material_extensions_never_refuse_a_file(vitrine, gltf, show):
+    faulty = {"clearcoat": {"clearcoatFactor": "1"}, "sheen": {"sheenColorFactor": 1},
+              "transmission": {"transmissionFactor": [1]},
+              "emissive_strength": {"emissiveStrength": 1e38},
+              "pbrSpecularGlossiness": {"diffuseFactor": [0] * 4, "diffuseTexture": {"index": 7}}}
+    unread = {name: {"ior": 1.4} for name in ("ior", "specular", "volume", "yet_to_come")}
+    extensions = {f"KHR_materials_{name}": value for name, value in {**faulty, **unread}.items()}
+    gltf.json["extensionsUsed"] = list(extensions)
+    gltf.root(mesh=gltf.mesh(material=gltf.material((0, 1, 0, 1), extensions=extensions)))
+    assert show()[0, 0] == GREEN
+    warnings = load(vitrine.folder / "m.glb").messages
+    assert all(f"materials[0]: KHR_materials_{name} is left out" in warnings for name in faulty)
+    gltf.json["extensionsRequired"] = ["KHR_materials_sheen"]
+    result = load(gltf.save(vitrine.folder / "m.glb"))
+    assert result.status == 1 and '"sheenColorFactor" must be a list' in result.messages
+
+
+def test_a_transmission_map_is_reported(vitrine, gltf):
+    glass = {"transmissionFactor": 1,
+             "transmissionTexture": {"index": gltf.texture(picture_bytes([[RED]]))}}
+    material = gltf.material(extensions={"KHR_materials_transmission": glass})
+    gltf.root(mesh=gltf.mesh(material=material))
+    result = load(gltf.save(vitrine.folder / "m.glb"))
+    assert result.status == 0 and "transmission map is left out" in result.messages
 
 
 @pytest.mark.parametrize("side", [1, -1], ids=["plain", "mirrored"])

@@ -99,10 +99,20 @@ def test_obj_vertex_colors(vitrine, color):
     assert look(vitrine, model)[0, 0] == (51, 102, 255)
 
 
+def test_a_material_that_its_mtl_lacks_is_reported(vitrine):
+    model = save(vitrine, "m.obj", "usemtl (null)\n" + MAPPED + "mtllib m.mtl\n")
+    save(vitrine, "m.mtl", "newmtl skin\n")
+    assert load(model).messages == ""
+    save(vitrine, "m.mtl", "newmtl other\n")
+    result = load(model)
+    assert result.count("triangle") == 2 and '"skin" is not in its MTL' in result.messages
+
+
 def test_obj_lines_and_points(vitrine):
     result = load(save(vitrine, "m.obj", CORNERS + "l 1 2 3\np 4\n"))
     assert (result.count("line"), result.count("point")) == (2, 1)
     assert load(save(vitrine, "m.obj", CORNERS)).count("point") == 4
+    assert load(save(vitrine, "m.obj", CORNERS + "# End of File")).count("point") == 4
 
 
 @pytest.mark.parametrize("slope, smooth", [(0.3, True), (0.5, False)])
@@ -127,6 +137,11 @@ def stl_text(triangles):
 def test_stl(vitrine, content):
     view = look(vitrine, save(vitrine, "m.stl", content))
     assert (view.box(), view.area()) == (SQUARE_BOX, pytest.approx(4))
+
+
+def test_triangles_past_the_count_of_an_stl_are_reported(vitrine):
+    result = load(save(vitrine, "m.stl", stl_bytes(TRIANGLES[:1]) + stl_bytes(TRIANGLES)[-50:]))
+    assert result.count("triangle") == 1 and "room for 2 triangles" in result.messages
 
 
 def test_stl_colors(vitrine):
@@ -178,6 +193,43 @@ def test_ply_texture(vitrine, picture):
              [[4, 0, 1, 2, 3, 8, 0, 0, 1, 0, 1, 1, 0, 1]])
     model = save(vitrine, "m.ply", ply("ascii", XYZ, faces, comment="TextureFile my skin.png"))
     assert look(vitrine, model).quarters() == QUARTERS
+
+
+def colored_corners(kind, names, color):
+    properties = XYZ[1] + "".join(f", {kind} {name}" for name in names.split())
+    return ("vertex", properties, "", [[*row, *color] for row in XYZ[3]])
+
+
+@pytest.mark.parametrize("form", ["obj", "ply"])
+def test_a_scans_vertex_colors_do_not_darken_its_texture(vitrine, picture, form):
+    faces = ("face", "list uchar int vertex_indices, list uchar float texcoord", "",
+             [[4, 0, 1, 2, 3, 8, 0, 0, 1, 0, 1, 1, 0, 1]])
+    save(vitrine, "m.ply", ply("ascii", colored_corners("uchar", "red green blue", [51] * 3), faces,
+                               comment="TextureFile my skin.png"))
+    save(vitrine, "m.mtl", "newmtl skin\nmap_Kd my skin.png\n")
+    save(vitrine, "m.obj", "mtllib m.mtl\n"
+         + MAPPED.replace(CORNERS, CORNERS.replace("\n", " 0.2 0.2 0.2\n")))
+    assert look(vitrine, f"m.{form}").quarters() == QUARTERS
+    picture.unlink()
+    assert look(vitrine, f"m.{form}")[0, 0] == (51, 51, 51)
+
+
+def test_ply_colors_of_8_bits_in_16(vitrine):
+    vertices = colored_corners("ushort", "red green blue", (51, 102, 255))
+    model = save(vitrine, "m.ply", ply("ascii", vertices, QUAD))
+    assert look(vitrine, model)[0, 0] == (51, 102, 255)
+
+
+def test_ply_rows_with_more_numbers_than_the_header_lists(vitrine):
+    model = save(vitrine, "m.ply", ply("ascii", colored_corners("", "", (3, 3, 3))))
+    assert look(vitrine, model, "point_size = 2").box() == (-1.1, -1.1, 1.1, 1.1)
+
+
+def test_gaussian_splats_are_colored_points(vitrine):
+    splats = colored_corners("float", "f_dc_0 f_dc_1 f_dc_2", (9, 0.3545, -9))
+    model = save(vitrine, "m.ply", ply("ascii", splats))
+    assert look(vitrine, model, "point_size = 10")[1, 1] == (255, 153, 0)
+    assert "splats are shown as plain points" in load(model).messages
 
 
 def test_a_point_cloud_without_normals_keeps_its_colors(vitrine):

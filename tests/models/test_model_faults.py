@@ -146,7 +146,7 @@ GLTF_FAULTS = {
     "of 20000000 triangles; simplify": lambda g: draco(g, b"\2\1\1\0\0\0\3" + BILLION),
     "the limit of 20000000 triangles": lambda g: draco(g, b"\2\1\0\0\0" + BILLION + b"\3"),
     "16383x16383 pixels is over the limit": lambda g: textured(g, flat_webp(16383)),
-    "limit of 2200 million pixels": lambda g: [textured(g, flat_webp(16000)) for _ in range(9)],
+    "2200 million pixels": lambda g: [textured(g, flat_webp(16000)) for _ in range(9)],
     "requires the extension KHR_texture_basisu":
         lambda g: g.json.update(extensionsRequired=["KHR_materials_unlit", "KHR_texture_basisu"]),
     "form a cycle": lambda g: g.json["nodes"].extend([{"children": [2]}, {"children": [1]}]),

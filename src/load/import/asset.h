@@ -18,6 +18,8 @@ enum {
 
 // Beyond this, the square of a length would not fit in a float.
 #define ASSET_COORDINATE_LIMIT 1e15F
+// Beyond this, a place is taken for one in map coordinates, which have more digits than a float.
+#define ASSET_FAR_OFFSET 1e4
 
 // A picture: bytes that were inside the model, or else the file `name` beside the source `from`.
 struct asset_image {
@@ -37,6 +39,7 @@ struct asset_material {
     bool unset;              // the file gives no material, so any colour replaces this one
     bool flat;               // normals that are missing are the faces' own
     bool maybe_height;       // the normal map may turn out to hold heights
+    bool colors_are_spare;   // the vertices' colours serve only where the colour map is missing
     uint32_t flag_for_alpha; // to be added if the colour map turns out to have alpha
 };
 

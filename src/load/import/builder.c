@@ -70,9 +70,9 @@ void builder_destroy(struct builder *builder)
 
 bool builder_add_position(struct builder *builder, const double position[3], struct error *error)
 {
-    // A survey in map coordinates has more digits than a float, so it is moved near the origin.
+    // A survey in map coordinates is moved near the origin.
     for (int k = 0; k < 3 && builder->positions.count == 0; k++)
-        if (fabs(position[k]) > 1e4 && fabs(position[k]) < 1e9)
+        if (fabs(position[k]) > ASSET_FAR_OFFSET && fabs(position[k]) < 1e9)
             builder->origin[k] = position[k];
     struct position *added = array_add(&builder->positions);
     for (int k = 0; k < 3; k++)

@@ -78,6 +78,7 @@ bool gltf_spend(struct gltf *gltf, uint64_t count, uint64_t size);
 uint32_t gltf_count(const struct gltf *gltf, const char *table);
 json_t *gltf_item(const struct gltf *gltf, const char *table, uint32_t index);
 json_t *gltf_extension(const json_t *object, const char *name);
+bool gltf_requires(const struct gltf *gltf, const char *extension);
 
 // The item of `table` that `value` refers to. SHOW_NONE where `value` is NULL, and on failure.
 uint32_t gltf_reference(struct gltf *gltf, const json_t *value, const char *table);

@@ -180,7 +180,8 @@ uint32_t gltf_image(struct gltf *gltf, uint32_t index)
     if (index == SHOW_NONE || gltf->failed)
         return SHOW_NONE;
     if (!gltf->images[index]) {
-        gltf->images[index] = read_image(gltf, index) + 1;
+        uint32_t image = read_image(gltf, index);
+        gltf->images[index] = gltf->failed ? 0 : image + 1;
         gltf_locate(gltf, false, "images", index);
     }
     return gltf->images[index] - 1;

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "load/import/gltf.h"
 
@@ -48,6 +49,16 @@ json_t *gltf_item(const struct gltf *gltf, const char *table, uint32_t index)
 json_t *gltf_extension(const json_t *object, const char *name)
 {
     return json_object_get(json_object_get(object, "extensions"), name);
+}
+
+bool gltf_requires(const struct gltf *gltf, const char *extension)
+{
+    for (uint32_t i = 0; i < gltf_count(gltf, "extensionsRequired"); i++) {
+        const char *name = json_string_value(gltf_item(gltf, "extensionsRequired", i));
+        if (name && strcmp(name, extension) == 0)
+            return true;
+    }
+    return false;
 }
 
 static bool is_whole(const json_t *value)

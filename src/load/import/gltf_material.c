@@ -1,4 +1,5 @@
 // glTF's materials, textures and samplers.
+#include <cglm/cglm.h>
 #include <math.h>
 #include <string.h>
 
@@ -114,22 +115,77 @@ static void read_specular_gloss(struct gltf *gltf, struct gltf_material *materia
         show->color[k] = show->color[k] * (1 - shine) + (shine > 0.04F ? specular[k] : 0);
 }
 
-static void read_layers(struct gltf *gltf, const json_t *object, struct show_material *show)
+static void read_clearcoat(struct gltf *gltf, struct gltf_material *material, const json_t *object,
+                           struct show_material *show)
 {
-    json_t *coat = gltf_extension(object, "KHR_materials_clearcoat");
-    show->clearcoat = read_unit(gltf, coat, "clearcoatFactor", 0);
-    show->clearcoat_roughness = read_unit(gltf, coat, "clearcoatRoughnessFactor", 0);
-    show->transmission = read_unit(gltf, gltf_extension(object, "KHR_materials_transmission"),
-                                   "transmissionFactor", 0);
-    gltf_numbers(gltf, gltf_extension(object, "KHR_materials_sheen"), "sheenColorFactor",
-                 show->sheen, 3);
-    gltf_numbers(gltf, object, "emissiveFactor", show->emissive, 3);
-    float strength = gltf_number(gltf, gltf_extension(object, "KHR_materials_emissive_strength"),
-                                 "emissiveStrength", 1);
-    for (int k = 0; k < 3; k++) {
+    (void)material;
+    show->clearcoat = read_unit(gltf, object, "clearcoatFactor", 0);
+    show->clearcoat_roughness = read_unit(gltf, object, "clearcoatRoughnessFactor", 0);
+}
+
+static void read_transmission(struct gltf *gltf, struct gltf_material *material,
+                              const json_t *object, struct show_material *show)
+{
+    (void)material;
+    show->transmission = read_unit(gltf, object, "transmissionFactor", 0);
+    if (show->transmission > 0 && json_object_get(object, "transmissionTexture"))
+        log_warning("%s: a transmission map is left out, so all of its material is glass; give the "
+                    "glass a material of its own",
+                    gltf->import->file.path);
+}
+
+static void read_sheen(struct gltf *gltf, struct gltf_material *material, const json_t *object,
+                       struct show_material *show)
+{
+    (void)material;
+    gltf_numbers(gltf, object, "sheenColorFactor", show->sheen, 3);
+    for (int k = 0; k < 3; k++)
         show->sheen[k] = unit(show->sheen[k]);
-        show->emissive[k] = fminf(fmaxf(show->emissive[k] * strength, 0), 1000);
-    }
+}
+
+static void read_emissive_strength(struct gltf *gltf, struct gltf_material *material,
+                                   const json_t *object, struct show_material *show)
+{
+    (void)material;
+    glm_vec3_scale(show->emissive, gltf_number(gltf, object, "emissiveStrength", 1),
+                   show->emissive);
+}
+
+typedef void extension_reader(struct gltf *gltf, struct gltf_material *material,
+                              const json_t *object, struct show_material *show);
+
+// Returns whether it applies. A faulty one that the file can do without is only a warning.
+static bool read_extension(struct gltf *gltf, struct gltf_material *material, const json_t *object,
+                           const char *name, extension_reader *read)
+{
+    json_t *extension = gltf_extension(object, name);
+    if (!extension || gltf->failed)
+        return false;
+    struct show_material *show = &gltf->asset->materials.items[material->index].show;
+    struct show_material show_before = *show;
+    struct gltf_material before = *material;
+    read(gltf, material, extension, show);
+    if (!gltf->failed || gltf_requires(gltf, name))
+        return true;
+    log_warning("%s: materials[%td]: %s is left out: %s", gltf->import->file.path,
+                material - gltf->materials, name, gltf->import->error->text);
+    gltf->failed = false;
+    *show = show_before;
+    *material = before;
+    return false;
+}
+
+static void read_layers(struct gltf *gltf, struct gltf_material *material, const json_t *object,
+                        struct show_material *show)
+{
+    gltf_numbers(gltf, object, "emissiveFactor", show->emissive, 3);
+    read_extension(gltf, material, object, "KHR_materials_clearcoat", read_clearcoat);
+    read_extension(gltf, material, object, "KHR_materials_transmission", read_transmission);
+    read_extension(gltf, material, object, "KHR_materials_sheen", read_sheen);
+    read_extension(gltf, material, object, "KHR_materials_emissive_strength",
+                   read_emissive_strength);
+    for (int k = 0; k < 3; k++)
+        show->emissive[k] = fminf(fmaxf(show->emissive[k], 0), 1000);
 }
 
 static void read_material(struct gltf *gltf, struct gltf_material *material, const json_t *object)
@@ -148,11 +204,12 @@ static void read_material(struct gltf *gltf, struct gltf_material *material, con
                   (strcmp(alpha, "BLEND") == 0 ? SHOW_MATERIAL_BLEND : 0);
     show->alpha_cutoff = gltf_number(gltf, object, "alphaCutoff", 0.5F);
 
-    json_t *gloss = gltf_extension(object, "KHR_materials_pbrSpecularGlossiness");
-    if (gloss)
-        read_specular_gloss(gltf, material, gloss, show);
-    else
-        read_metal_rough(gltf, material, json_object_get(object, "pbrMetallicRoughness"), show);
+    // The file's own conversion is the better one where it has a map for the metal.
+    json_t *metal_rough = json_object_get(object, "pbrMetallicRoughness");
+    if (json_object_get(metal_rough, "metallicRoughnessTexture") ||
+        !read_extension(gltf, material, object, "KHR_materials_pbrSpecularGlossiness",
+                        read_specular_gloss))
+        read_metal_rough(gltf, material, metal_rough, show);
     for (int k = 0; k < 4; k++)
         show->color[k] = unit(show->color[k]);
     if (!lit)
@@ -165,7 +222,7 @@ static void read_material(struct gltf *gltf, struct gltf_material *material, con
     read_map(gltf, material, occlusion, SHOW_MAP_OCCLUSION);
     show->normal_scale = gltf_number(gltf, normal, "scale", 1);
     show->occlusion_strength = read_unit(gltf, occlusion, "strength", 1);
-    read_layers(gltf, object, show);
+    read_layers(gltf, material, object, show);
 }
 
 const struct gltf_material *gltf_material(struct gltf *gltf, uint32_t index)

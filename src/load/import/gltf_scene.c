@@ -10,6 +10,8 @@
 struct place {
     uint32_t parent, depth;
     bool shown;
+    bool has_mesh;   // and is shown
+    uint32_t meshes; // such nodes, from this one down
 };
 
 struct tree {
@@ -19,6 +21,9 @@ struct tree {
     uint32_t count;
     struct show_range *skins;
     uint64_t placed; // parts, once for each node that shows them
+    uint32_t meshes;
+    uint32_t origin_depth; // of the nodes that `origin` is taken from
+    double origin[3];
 };
 
 static json_t *children_of(const struct tree *tree, uint32_t node)
@@ -88,6 +93,18 @@ static bool mark_scene(struct tree *tree)
     return !gltf->failed;
 }
 
+static void count_meshes(struct tree *tree)
+{
+    for (uint32_t i = tree->count; i-- > 0;) {
+        struct place *place = &tree->places[tree->order[i]];
+        place->has_mesh =
+            place->shown && json_object_get(gltf_item(tree->gltf, "nodes", tree->order[i]), "mesh");
+        place->meshes += place->has_mesh;
+        *(place->parent == SHOW_NONE ? &tree->meshes : &tree->places[place->parent].meshes) +=
+            place->meshes;
+    }
+}
+
 // A mirror goes into the scale of x. An axis that is scaled to nothing keeps its direction.
 static void decompose(const float matrix[16], struct show_node *pose)
 {
@@ -126,6 +143,27 @@ static void read_place(struct gltf *gltf, const json_t *object, struct asset_nod
     gltf_numbers(gltf, object, "rotation", node->pose.rotation, 4);
     gltf_numbers(gltf, object, "scale", node->pose.scale, 3);
     compose(node);
+}
+
+// A survey is placed in map coordinates, to which floats cannot be added without losing its shape.
+// The model will be centred, so an offset that all of it shares is dropped, at each depth down to
+// where the tree forks. Clips and skins rely on the offsets as they are.
+static void drop_shared_offset(struct tree *tree, const struct place *place, const json_t *object,
+                               struct asset_node *node)
+{
+    const struct place *parent = place->parent == SHOW_NONE ? NULL : &tree->places[place->parent];
+    if (place->meshes == 0 || (parent && (parent->has_mesh || parent->meshes < tree->meshes)) ||
+        gltf_count(tree->gltf, "animations") > 0 || gltf_count(tree->gltf, "skins") > 0)
+        return;
+    json_t *matrix = json_object_get(object, "matrix");
+    json_t *numbers = matrix ? matrix : json_object_get(object, "translation");
+    for (size_t k = 0; k < 3; k++) {
+        double offset = json_number_value(json_array_get(numbers, matrix ? 12 + k : k));
+        if (place->depth > tree->origin_depth)
+            tree->origin[k] = fabs(offset) > ASSET_FAR_OFFSET ? offset : 0;
+        node->matrix[12 + k] = node->pose.translation[k] = (float)(offset - tree->origin[k]);
+    }
+    tree->origin_depth = place->depth;
 }
 
 static struct show_range read_skin(struct gltf *gltf, uint32_t index)
@@ -229,12 +267,14 @@ static void read_instances(struct tree *tree, const json_t *attributes, uint32_t
 static bool read_nodes(struct tree *tree)
 {
     struct gltf *gltf = tree->gltf;
+    count_meshes(tree);
     for (uint32_t i = 0; i < tree->count && !gltf->failed; i++) {
         const struct place *place = &tree->places[tree->order[i]];
         json_t *object = gltf_item(gltf, "nodes", tree->order[i]);
         struct asset_node *node = asset_add_node(gltf->asset);
         node->pose.parent = place->parent == SHOW_NONE ? SHOW_NONE : gltf->nodes[place->parent];
         read_place(gltf, object, node);
+        drop_shared_offset(tree, place, object, node);
         if (place->shown)
             read_content(tree, object, node);
         gltf_locate(gltf, false, "nodes", tree->order[i]);

@@ -17,7 +17,8 @@ enum {
 struct mtl {
     struct import *import;
     struct memo materials, libraries; // their numbers, by name
-    uint32_t library_count;
+    uint32_t library_count, read_count;
+    ARRAY(char *) unknown; // by material: its name until a library describes it, then NULL
 };
 
 // What one `newmtl` block says. Several statements can bear on one property.
@@ -38,6 +39,9 @@ void mtl_destroy(struct mtl *mtl)
 {
     if (!mtl)
         return;
+    for (size_t i = 0; i < mtl->unknown.count; i++)
+        free(mtl->unknown.items[i]);
+    free(mtl->unknown.items);
     memo_finish(&mtl->materials);
     memo_finish(&mtl->libraries);
     free(mtl);
@@ -53,7 +57,24 @@ bool mtl_find(struct mtl *mtl, const char *name, uint32_t *material)
                          ASSET_MATERIAL_LIMIT);
     *material = asset_add_material(mtl->import->asset);
     memo_add(&mtl->materials, key, material, sizeof *material);
+    array_extend(&mtl->unknown, *material + 1 - mtl->unknown.count);
+    // These are Blender's ways to say that a face has none.
+    if (*name && strcmp(name, "(null)") != 0 && strcmp(name, "None") != 0)
+        mtl->unknown.items[*material] = memory_format("%s", name);
     return true;
+}
+
+void mtl_warn_of_unknown(const struct mtl *mtl)
+{
+    bool all_read = mtl->read_count > 0 && mtl->read_count == mtl->library_count;
+    for (size_t i = 0; all_read && i < mtl->unknown.count; i++) {
+        if (mtl->unknown.items[i]) {
+            log_warning("%s: the material \"%.100s\" is not in its MTL file, so it is shown plain; "
+                        "export the two together",
+                        mtl->import->file.path, mtl->unknown.items[i]);
+            return;
+        }
+    }
 }
 
 // Exporters leave quotes, and whole paths from the artist's own machine. For those the file is
@@ -149,6 +170,7 @@ static bool read_statement(struct import *import, struct scanner *scanner, const
         return read_color(scanner, show->emissive, import->error);
 
     if (word_is(key, "map_kd")) {
+        material->colors_are_spare = true;
         read_map(scanner, import->asset, from, &show->maps[SHOW_MAP_COLOR], NULL);
     } else if (word_is(key, "map_ke")) {
         read_map(scanner, import->asset, from, &show->maps[SHOW_MAP_EMISSIVE], NULL);
@@ -179,10 +201,13 @@ static void whiten_if_black(float color[3], const struct show_map *map)
         color[0] = color[1] = color[2] = 1;
 }
 
-static void end_block(struct asset *asset, const struct block *block)
+static void end_block(struct mtl *mtl, const struct block *block)
 {
     if (block->material == SHOW_NONE)
         return;
+    free(mtl->unknown.items[block->material]);
+    mtl->unknown.items[block->material] = NULL;
+    struct asset *asset = mtl->import->asset;
     struct show_material *show = &asset->materials.items[block->material].show;
     if (block->mask != SHOW_NONE && block->mask != show->maps[SHOW_MAP_COLOR].texture)
         log_warning("the opacity map %s is left out; put it in the alpha of the colour map",
@@ -219,7 +244,7 @@ static bool read_blocks(struct mtl *mtl, const struct source *file)
     do {
         struct word key = scanner_word(&scanner);
         if (word_is(key, "newmtl")) {
-            end_block(mtl->import->asset, &block);
+            end_block(mtl, &block);
             block = (struct block){SHOW_NONE, SHOW_NONE, NAN, NAN, NAN, NAN, NAN};
             char *name = scanner_rest(&scanner);
             read = mtl_find(mtl, name, &block.material);
@@ -228,7 +253,7 @@ static bool read_blocks(struct mtl *mtl, const struct source *file)
             read = read_statement(mtl->import, &scanner, file->path, key, &block);
         }
     } while (read && scanner_next_line(&scanner));
-    end_block(mtl->import->asset, &block);
+    end_block(mtl, &block);
     return read || error_prefix(mtl->import->error, "%s:%zu: ", file->path, scanner.line);
 }
 
@@ -253,6 +278,7 @@ static bool read_library(struct mtl *mtl, const char *name)
                     import->file.path);
         return true;
     }
+    mtl->read_count++;
     bool read = read_blocks(mtl, &file);
     source_finish(&file);
     return read;

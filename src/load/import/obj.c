@@ -1,6 +1,7 @@
 // Wavefront OBJ: polygons, lines and points, with the common extension for vertex colours.
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "load/import/builder.h"
 #include "load/import/import.h"
@@ -165,11 +166,20 @@ static bool read_statement(struct obj *obj)
     return read;
 }
 
+// Older releases of MeshLab put no line end after their last words.
+static bool ends_whole(const struct source *file)
+{
+    static const char mark[] = "# End of File";
+    const char *end = file->data + file->size;
+    return (unsigned char)end[-1] < ' ' ||
+           (file->size >= strlen(mark) && strcmp(end - strlen(mark), mark) == 0);
+}
+
 // A file of vertices alone is a point cloud, unless it shows signs of having lost its faces.
-static bool add_cloud(struct obj *obj)
+static bool add_cloud(struct obj *obj, const struct source *file)
 {
     uint32_t count = builder_position_count(obj->builder);
-    if (count > 0 && (obj->uvs.count > 0 || (unsigned char)obj->scanner.end[-1] >= ' '))
+    if (count > 0 && (obj->uvs.count > 0 || !ends_whole(file)))
         return error_set(obj->error, "is cut off before its faces; copy or export it again");
     for (uint32_t i = 0; i < count; i++) {
         struct corner corner =
@@ -205,8 +215,10 @@ bool obj_read(struct import *import)
     while (read && scanner_next_line(&obj.scanner));
     import->line = read ? 0 : obj.scanner.line;
 
-    read = read && (!builder_is_empty(obj.builder) || add_cloud(&obj)) &&
+    read = read && (!builder_is_empty(obj.builder) || add_cloud(&obj, &import->file)) &&
            builder_deliver(obj.builder, import->asset, import->error);
+    if (read)
+        mtl_warn_of_unknown(obj.mtl);
     if (obj.brightest > 2)
         scale_colors(import->asset, 1.0F / 255);
     builder_destroy(obj.builder);

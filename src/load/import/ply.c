@@ -3,9 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/log.h"
 #include "load/import/builder.h"
 #include "load/import/import.h"
 #include "load/import/ply_file.h"
+
+#define FIRST_HARMONIC 0.2820948F // 1 / (2 sqrt(pi))
 
 struct ply {
     struct error *error;
@@ -21,8 +24,11 @@ typedef bool row_reader(struct ply *ply, const struct ply_element *element);
 
 static void get_color(const struct ply *ply, const struct ply_element *element, float color[3])
 {
-    for (int k = 0; k < 3; k++)
-        color[k] = (float)ply->file.values[PLY_RED + k] / element->color_unit;
+    for (int k = 0; k < 3; k++) {
+        float value = (float)ply->file.values[PLY_RED + k];
+        color[k] = element->splats ? fminf(fmaxf(0.5F + FIRST_HARMONIC * value, 0), 1)
+                                   : value / element->color_unit;
+    }
 }
 
 static bool add_vertex(struct ply *ply, const struct ply_element *element)
@@ -45,14 +51,16 @@ static bool add_vertex(struct ply *ply, const struct ply_element *element)
     return builder_add_position(ply->builder, &values[PLY_X], ply->error);
 }
 
-// Colours written as floats are usually 0 to 1, but some programs keep to 255.
-static void scale_colors(struct ply *ply)
+// Floats are usually 0 to 1, and 16 bits 0 to 65535, but some programs keep to 255 in either.
+static void scale_colors(struct ply *ply, const struct ply_element *element)
 {
     float brightest = 0;
     for (size_t i = 0; i < ply->colors.count; i++)
         brightest = ply->colors.items[i] > brightest ? ply->colors.items[i] : brightest;
-    for (size_t i = 0; brightest > 2 && i < ply->colors.count; i++)
-        ply->colors.items[i] /= 255;
+    float unit = element->color_unit;
+    float white = brightest > 2 ? 255 : unit > 255 && brightest <= 255 / unit ? 255 / unit : 1;
+    for (size_t i = 0; i < ply->colors.count; i++)
+        ply->colors.items[i] /= white;
 }
 
 static bool make_corner(const struct ply *ply, double number, struct corner *corner)
@@ -168,7 +176,7 @@ static bool read_elements(struct ply *ply)
     memset(ply->file.values, 0, sizeof ply->file.values);
     if (!read_rows(ply, &elements[vertices], add_vertex))
         return false;
-    scale_colors(ply);
+    scale_colors(ply, &elements[vertices]);
 
     struct scanner after = ply->file.scanner;
     ply->file.scanner = start;
@@ -196,6 +204,7 @@ static void add_materials(struct import *import, const struct ply_file *file)
     struct asset *asset = import->asset;
     for (size_t i = 0; i == 0 || i < file->textures.count; i++) {
         uint32_t material = asset_add_material(asset);
+        asset->materials.items[material].colors_are_spare = true;
         if (i < file->textures.count && *file->textures.items[i])
             asset->materials.items[material].show.maps[SHOW_MAP_COLOR].texture =
                 asset_add_image_file(asset, import->file.path, file->textures.items[i]);
@@ -212,6 +221,11 @@ bool ply_read(struct import *import)
     add_materials(import, &ply.file);
     read = read && (!builder_is_empty(ply.builder) || add_cloud(&ply)) &&
            builder_deliver(ply.builder, import->asset, import->error);
+    for (size_t i = 0; read && i < ply.file.elements.count; i++)
+        if (ply.file.elements.items[i].splats)
+            log_warning("%s: its Gaussian splats are shown as plain points; export a mesh for a "
+                        "closed surface",
+                        import->file.path);
 
     ply_file_finish(&ply.file);
     builder_destroy(ply.builder);

@@ -29,9 +29,9 @@ static const char *const role_names[PLY_OTHER][4] = {
     [PLY_NX] = {"nx", "normal_x"},
     [PLY_NY] = {"ny", "normal_y"},
     [PLY_NZ] = {"nz", "normal_z"},
-    [PLY_RED] = {"red", "r", "diffuse_red"},
-    [PLY_GREEN] = {"green", "g", "diffuse_green"},
-    [PLY_BLUE] = {"blue", "b", "diffuse_blue"},
+    [PLY_RED] = {"red", "r", "diffuse_red", "f_dc_0"},
+    [PLY_GREEN] = {"green", "g", "diffuse_green", "f_dc_1"},
+    [PLY_BLUE] = {"blue", "b", "diffuse_blue", "f_dc_2"},
     [PLY_U] = {"s", "u", "texture_u", "texture_s"},
     [PLY_V] = {"t", "v", "texture_v", "texture_t"},
     [PLY_FROM] = {"vertex1"},
@@ -75,9 +75,12 @@ static bool read_property(struct scanner *scanner, struct ply_element *element, 
     property.type = read_type(scanner, error);
     if (!property.type)
         return false;
-    property.role = find_role(scanner_word(scanner), list);
-    if (property.role == PLY_RED)
+    struct word name = scanner_word(scanner);
+    property.role = find_role(name, list);
+    if (property.role == PLY_RED) {
         element->color_unit = property.type->is_real ? 1 : property.type->size == 2 ? 65535 : 255;
+        element->splats = word_is(name, "f_dc_0");
+    }
     element->has[property.role] = true;
     *array_add(&element->properties) = property;
     return true;
@@ -212,5 +215,8 @@ bool ply_file_read_row(struct ply_file *file, const struct ply_element *element,
                 : !read_value(file, property->type, &file->values[property->role], error))
             return false;
     }
+    // Numbers that the header does not mention must not be taken for the next row's.
+    if (!file->binary)
+        scanner_pass_rest(&file->scanner);
     return true;
 }

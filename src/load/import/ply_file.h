@@ -38,6 +38,7 @@ struct ply_element {
     ARRAY(struct ply_property) properties;
     bool has[PLY_OTHER + 1];
     float color_unit; // what white is written as
+    bool splats;      // the colours are the constant terms of Gaussian splats' spherical harmonics
 };
 
 struct ply_file {

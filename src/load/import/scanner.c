@@ -41,7 +41,7 @@ static void skip_blanks(struct scanner *scanner)
     }
 }
 
-static void skip_to_line_end(struct scanner *scanner)
+void scanner_pass_rest(struct scanner *scanner)
 {
     while (scanner->at < scanner->end && !is_line_end(*scanner->at))
         scanner->at++;
@@ -61,7 +61,7 @@ bool scanner_has_more(struct scanner *scanner)
 
 bool scanner_next_line(struct scanner *scanner)
 {
-    skip_to_line_end(scanner);
+    scanner_pass_rest(scanner);
     if (scanner->at < scanner->end)
         pass_line_end(scanner);
     return scanner->at < scanner->end;
@@ -87,7 +87,7 @@ char *scanner_rest(struct scanner *scanner)
 {
     skip_blanks(scanner);
     const char *start = scanner->at;
-    skip_to_line_end(scanner);
+    scanner_pass_rest(scanner);
     const char *end = scanner->at;
     while (end > start && is_space(end[-1]))
         end--;

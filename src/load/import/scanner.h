@@ -26,6 +26,9 @@ struct scanner scanner_start(const struct source *file);
 // Skips blanks, and tells whether the line has more than a # comment left.
 bool scanner_has_more(struct scanner *scanner);
 
+// Moves to the end of this line.
+void scanner_pass_rest(struct scanner *scanner);
+
 // Moves to the start of the next line. Returns false at the end of the file.
 bool scanner_next_line(struct scanner *scanner);
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/log.h"
 #include "load/import/builder.h"
 #include "load/import/import.h"
 #include "load/import/scanner.h"
@@ -74,6 +75,10 @@ static bool read_binary(struct import *import, uint32_t material)
         count = present;
     if (!asset_check_size(0, count, import->error))
         return false;
+    if (count > 0 && count < present)
+        log_warning("%s: has room for %zu triangles, but says that it has %zu, so only those are "
+                    "shown; export it again if a part is missing",
+                    file->path, present, count);
 
     float *positions = memory_allocate(count, sizeof(float[9]));
     for (size_t i = 0; i < count; i++) {

@@ -109,7 +109,8 @@ void material_trim(const struct bake *bake, struct asset_part *part)
         mesh_drop(mesh, SHOW_UV);
     if (!(show->flags & SHOW_MATERIAL_LIT))
         mesh_drop(mesh, SHOW_NORMAL);
-    if (!material->unset && is_white(mesh))
+    bool mapped = show->maps[SHOW_MAP_COLOR].texture != SHOW_NONE && mesh->attributes[SHOW_UV];
+    if ((mapped && material->colors_are_spare) || (!material->unset && is_white(mesh)))
         mesh_drop(mesh, SHOW_COLOR);
 }
 
