@@ -17,7 +17,8 @@ SAMPLE = re.compile(r'(vitrine_\w+)(\{(\w+="([^"\\\n]|\\["\\n])*",?)+\})? -?[\d.
 
 def test_the_three_forms_agree_and_keep_text_as_text(daemon, vitrine):
     revision = start_with(daemon, bare("red"))
-    save(daemon.notices, {"device": b'one "\\ \x1b[2J \xff caf\xc3\xa9\r\n\ntwo', "pull": b"three\n",
+    save(daemon.notices, {"device": b'one "\\ \x1b[2J \xff caf\xc3\xa9\r\n\ntwo',
+                          "pull": b"three\n",
                           ".hidden": b"four\n"})
     daemon.config.write_text('[object]\nshape = a"b\\\n')
     daemon.wait_until_refused('a"b\\')

@@ -22,7 +22,8 @@ def notices(daemon):
 
 
 def wait_for_notice(daemon, *parts):
-    daemon.settle(lambda _: any(all(part in notice for part in parts) for notice in notices(daemon)))
+    daemon.settle(lambda _: any(all(part in notice for part in parts)
+                                for notice in notices(daemon)))
 
 
 def test_the_cube_gives_name_address_and_error_until_a_config_is_good(daemon, program):

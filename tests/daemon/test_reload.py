@@ -151,7 +151,8 @@ def test_without_inotify_the_files_are_polled(daemon):
 
 def test_a_loader_that_hangs_or_dies_changes_nothing(daemon, tmp_path):
     program = with_loader(tmp_path, "if grep -qs hang etc/vitrine.ini; then echo $$ >hung; "
-                          "exec sleep 999; fi\nif grep -qs die etc/vitrine.ini; then kill -9 $$; fi")
+                          "exec sleep 999; fi\n"
+                          "if grep -qs die etc/vitrine.ini; then kill -9 $$; fi")
     save(daemon.etc, bare("red"))
     daemon.start(program=program)
     revision = daemon.wait_until_shown(bare("red"))["revision"]

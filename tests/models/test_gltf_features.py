@@ -220,9 +220,10 @@ def test_texture_transform_and_its_own_coordinate_set(gltf, show):
 
 def test_two_coordinate_sets(gltf, show):
     texture = gltf.texture(picture_bytes(quarters_picture()))
+    strength = {"KHR_materials_emissive_strength": {"emissiveStrength": 3}}
     material = gltf.material((0, 0, 0, 1), {"index": texture}, emissiveFactor=[0.2] * 3,
                              emissiveTexture={"index": texture, "texCoord": 1},
-                             extensions={"KHR_materials_emissive_strength": {"emissiveStrength": 3}})
+                             extensions=strength)
     gltf.root(mesh=gltf.mesh(material=material, attributes={
         "TEXCOORD_0": gltf.accessor(SQUARE_UVS), "TEXCOORD_1": gltf.accessor([[0.75, 0.25]] * 4)}))
     for color in sum(show("").quarters(), []):
@@ -283,8 +284,8 @@ def test_a_normal_map_leans_the_surface_its_way(gltf, show, side):
     squares += [({"NORMAL": gltf.accessor([[x * 92.5, y * 67.5, 52.5]] * 4)}, gltf.material(color))
                 for x, y in [(side, -1), (side, 1), (-side, -1)]]
     for x, (attributes, material) in enumerate(squares):
-        gltf.root(mesh=gltf.mesh(SQUARE / 2, attributes={**shared, **attributes}, material=material),
-                  translation=[x, 0, 0])
+        mesh = gltf.mesh(SQUARE / 2, attributes={**shared, **attributes}, material=material)
+        gltf.root(mesh=mesh, translation=[x, 0, 0])
     view = show("")
     made, given, right, *wrong = (view[x, 0][0] for x in range(-2, 3))
     assert made == given == pytest.approx(right, abs=1)
@@ -372,7 +373,8 @@ def test_the_default_camera_keeps_a_moving_model_in_view(vitrine, gltf):
 
 
 def test_a_missing_texture_is_reported_and_the_shape_shows(vitrine, gltf, show):
-    textured_square(gltf, {"index": gltf.add("textures", source=gltf.add("images", uri="lost.png"))})
+    image = gltf.add("images", uri="lost.png")
+    textured_square(gltf, {"index": gltf.add("textures", source=image)})
     assert show()[0, 0] == WHITE
     result = load(vitrine.folder / "m.glb")
     assert result.status == 0 and "lost.png" in result.messages

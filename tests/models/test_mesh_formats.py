@@ -120,7 +120,8 @@ def test_obj_lines_and_points(vitrine):
 def test_made_normals_keep_creases(vitrine, slope, smooth, second):
     roof = "".join(f"v {x} {y} {-slope * abs(x)}\n"
                    for x, y in [(-3, -1), (0, -1), (0, 1), (-3, 1), (3, -1), (3, 1)])
-    view = look(vitrine, save(vitrine, "m.obj", f"{roof}f 1 2 3 4\n{second}\n"), "rotation = 0 0 90")
+    model = save(vitrine, "m.obj", f"{roof}f 1 2 3 4\n{second}\n")
+    view = look(vitrine, model, "rotation = 0 0 90")
     assert (view[0, -0.05] == pytest.approx(view[0, 0.05], abs=2)) == smooth
     assert (view[0, 0.05] == view[0, 2.9]) != smooth
 

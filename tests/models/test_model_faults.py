@@ -161,7 +161,8 @@ GLTF_FAULTS = {
     "move it beyond the limit": lambda g: g.root(mesh=g.mesh(SQUARE * 1e9), scale=[1e9] * 3),
     "uses joint 3, but its skin has 1": lambda g: g.root(
         skin=g.add("skins", joints=[0]), mesh=g.mesh(attributes={
-            "JOINTS_0": g.accessor([[3] * 4] * 4, "uint8"), "WEIGHTS_0": g.accessor([[1] * 4] * 4)})),
+            "JOINTS_0": g.accessor([[3] * 4] * 4, "uint8"),
+            "WEIGHTS_0": g.accessor([[1] * 4] * 4)})),
     "rising order": lambda g: g.clip(0, "scale", [1, 0], [[1, 1, 1]] * 2),
     "do not fit its 2 times": lambda g: g.clip(0, "scale", [0, 1], [[1, 1, 1]]),
     "Draco data is damaged": lambda g: g.root(mesh=g.mesh(extensions={

@@ -53,9 +53,11 @@ static bool place(struct gltf *gltf, const json_t *object, struct gltf_accessor 
     size_t size = element_size(accessor);
     accessor->stride = view->stride ? view->stride : size;
     uint64_t span = accessor->count ? (accessor->count - 1ULL) * accessor->stride + size : 0;
-    if (offset + span > view->size)
-        return gltf_fail(gltf, "its %u elements run past the end of bufferViews[%u]",
-                         accessor->count, index);
+    if (offset + span > view->size) {
+        gltf_fail(gltf, "its %u elements run past the end of bufferViews[%u]", accessor->count,
+                  index);
+        return false;
+    }
     accessor->data = view->data + offset;
     return true;
 }

@@ -100,7 +100,7 @@ static float unit(double value)
 
 static void read_map_options(struct scanner *scanner, struct show_map *map, float *strength)
 {
-    double scale[3] = {1, 1, 1}, offset[3] = {0}, other[3];
+    double scale[3] = {1, 1, 1}, offset[3] = {0}, other[3] = {0};
     while (scanner_has_more(scanner) && *scanner->at == '-') {
         struct scanner before = *scanner;
         struct word option = scanner_word(scanner);

@@ -78,7 +78,9 @@ static bool read_property(struct scanner *scanner, struct ply_element *element, 
     struct word name = scanner_word(scanner);
     property.role = find_role(name, list);
     if (property.role == PLY_RED) {
-        element->color_unit = property.type->is_real ? 1 : property.type->size == 2 ? 65535 : 255;
+        element->color_unit = property.type->is_real     ? 1.0F
+                              : property.type->size == 2 ? 65535.0F
+                                                         : 255.0F;
         element->splats = word_is(name, "f_dc_0");
     }
     element->has[property.role] = true;
