@@ -219,7 +219,8 @@ static int64_t daemon_step(struct daemon *daemon)
 // sd-event handles one event a call. All that are ready get their turn before the next frame.
 static bool daemon_wait(struct daemon *daemon, int64_t until, struct error *error)
 {
-    int64_t wait = (MAX(until - clock_now(), 0) + MICROSECOND - 1) / MICROSECOND;
+    int64_t left = until - clock_now();
+    int64_t wait = left > 0 ? (left - 1) / MICROSECOND + 1 : 0;
     int result = sd_event_run(daemon->loop, until == NEVER ? UINT64_MAX : (uint64_t)wait);
     int64_t end = clock_now() + WORK_TIME;
     while (result > 0 && (result = sd_event_run(daemon->loop, 0)) > 0 && clock_now() < end)

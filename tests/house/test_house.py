@@ -25,3 +25,9 @@ def test_graphics_libraries_stay_in_their_folders():
     for pattern, home in ((r"EGL|GLES", "render"), (r"xf86drm|gbm|drm", "kms")):
         used = includes(ROOT / "src", rf"^#include <({pattern})")
         assert {path.parts[1] for path, _ in used} == {home}
+
+
+def test_the_clock_is_not_read_inside_min_or_max():
+    """They evaluate an argument twice, and the second reading can lie beyond the limit."""
+    call = r"\b(?:MIN|MAX)\([^;{]*\bclock_now\(\)"
+    assert includes(ROOT / "src", call) == set()
