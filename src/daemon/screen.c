@@ -21,6 +21,7 @@ bool screen_init(struct screen *screen, struct kms_device *device, struct gpu *g
 
 void screen_release(struct screen *screen)
 {
+    kms_surface_unlock(screen->surface);
     canvas_destroy(screen->canvas);
     kms_surface_destroy(screen->surface);
     screen->canvas = NULL;

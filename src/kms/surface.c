@@ -53,12 +53,18 @@ static void surface_release(struct kms_surface *surface, struct gbm_bo **bo)
     *bo = NULL;
 }
 
-void kms_surface_destroy(struct kms_surface *surface)
+void kms_surface_unlock(struct kms_surface *surface)
 {
     if (!surface)
         return;
     surface_release(surface, &surface->shown);
     surface_release(surface, &surface->taken);
+}
+
+void kms_surface_destroy(struct kms_surface *surface)
+{
+    if (!surface)
+        return;
     gbm_surface_destroy(surface->gbm);
     // EGL owns the buffers, and may not have freed them yet.
     for (struct buffer *buffer = surface->buffers; buffer; buffer = buffer->next) {

@@ -7,7 +7,12 @@
 struct kms_surface *kms_surface_create(const struct kms_pipe *pipe, uint32_t width, uint32_t height,
                                        bool modifiers, struct error *error);
 
-// Destroy what draws on it first. A buffer that is on screen stays there until it is replaced.
+// Gives back the buffers that it holds. Mesa keeps its account of them in the EGL surface, so this
+// must come before that is destroyed, and nothing may be drawn after it.
+void kms_surface_unlock(struct kms_surface *surface);
+
+// Unlock it, and then destroy what draws on it, first. A buffer that is on screen stays there until
+// it is replaced.
 void kms_surface_destroy(struct kms_surface *surface);
 
 struct gbm_surface *kms_surface_get_gbm(const struct kms_surface *surface);

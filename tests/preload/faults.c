@@ -235,15 +235,36 @@ uint64_t gbm_bo_get_modifier(struct gbm_bo *bo)
     return fault_holds("kms-refuses-modifiers") ? 0 : REAL(gbm_bo_get_modifier)(bo);
 }
 
+// Mesa frees a window's buffers, and its list of them, with the EGL surface. So none may be locked
+// by then, although to release one later does no harm that shows.
+static struct window {
+    struct gbm_surface *gbm; // NULL for a free place
+    EGLSurface egl;
+    int locked;
+} windows[16];
+
+static struct window *window_find(const struct gbm_surface *surface)
+{
+    for (size_t i = 0; i < sizeof windows / sizeof *windows; i++)
+        if (windows[i].gbm == surface)
+            return &windows[i];
+    abort();
+}
+
 struct gbm_bo *gbm_surface_lock_front_buffer(struct gbm_surface *surface)
 {
-    return allocation_fails(__func__) ? NULL : REAL(gbm_surface_lock_front_buffer)(surface);
+    if (allocation_fails(__func__))
+        return NULL;
+    struct gbm_bo *bo = REAL(gbm_surface_lock_front_buffer)(surface);
+    window_find(surface)->locked += bo != NULL;
+    return bo;
 }
 
 // Each buffer is given back two turns late, so Mesa must use all four of its own.
 void gbm_surface_release_buffer(struct gbm_surface *surface, struct gbm_bo *bo)
 {
     static struct gbm_bo *held[2];
+    window_find(surface)->locked--;
     if (fault_holds("four-buffers")) {
         struct gbm_bo *oldest = held[0];
         held[0] = held[1];
@@ -284,7 +305,26 @@ EGLSurface eglCreateWindowSurface(EGLDisplay display, EGLConfig config, EGLNativ
 {
     if (egl_allocation_fails(__func__))
         return EGL_NO_SURFACE;
-    return REAL(eglCreateWindowSurface)(display, config, window, attributes);
+    EGLSurface surface = REAL(eglCreateWindowSurface)(display, config, window, attributes);
+    if (surface != EGL_NO_SURFACE) {
+        // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        *window_find(NULL) = (struct window){(struct gbm_surface *)window, surface, 0};
+    }
+    return surface;
+}
+
+EGLBoolean eglDestroySurface(EGLDisplay display, EGLSurface surface)
+{
+    for (size_t i = 0; i < sizeof windows / sizeof *windows; i++) {
+        if (windows[i].egl != surface)
+            continue;
+        if (windows[i].locked) {
+            fputs("an EGL surface was destroyed while its buffers were locked\n", stderr);
+            abort();
+        }
+        windows[i] = (struct window){0};
+    }
+    return REAL(eglDestroySurface)(display, surface);
 }
 
 EGLBoolean eglSwapBuffers(EGLDisplay display, EGLSurface surface)
