@@ -81,9 +81,20 @@ def test_the_watchdog_is_fed_with_no_screen_and_hotplug_reaches_the_sandbox(gues
     guest.wait_for(lambda: unit(guest, "WatchdogTimestampMonotonic") != fed, "the next ping")
     guest.plug()
     guest.wait_for_picture(picture)
-    guest.run("systemctl reload vitrine")
+    assert unit(guest, "MainPID") == pid
+
+
+def test_reload_needs_no_procps(guest):
+    pid = unit(guest, "MainPID")
+    guest.run("mount --bind /dev/null $(realpath /bin/kill) && systemctl reload vitrine")
     wait_until_showing(guest)
     assert unit(guest, "MainPID") == pid
+
+
+def test_it_sees_a_change_of_the_hosts_name(guest):
+    guest.run("echo renamed >/proc/sys/kernel/hostname")
+    seen = guest.run(f"nsenter --uts --target {unit(guest, 'MainPID')} uname -n")
+    assert seen.stdout == "renamed\n"
 
 
 def test_the_watchdog_ends_a_daemon_whose_flips_never_land(guest):
