@@ -1,4 +1,4 @@
-// The player's arithmetic: damage, grids, playlists, animation curves and rotation.
+// The player's arithmetic: damage, grids, playlists, poses, animation curves and rotation.
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -11,7 +11,7 @@
 #include "play/damage.h"
 #include "play/grid.h"
 #include "play/playlist.h"
-#include "play/view.h"
+#include "play/pose.h"
 #include "show/motion.h"
 
 #define assert_near(a, b) assert_true(fabs((double)(a) - (double)(b)) < 1e-4)
@@ -98,6 +98,44 @@ static void test_playlist_is_right_after_any_number_of_days(void **state)
     (void)state;
 }
 
+static void test_spin_and_clips_are_right_to_the_frame_after_any_number_of_days(void **state)
+{
+    // The clip takes its node from x = 0 to x = 7 in as many seconds.
+    const float keys[] = {0, 7, 0, 0, 0, 7, 0, 0};
+    const struct show show = {
+        .scenes =
+            &(struct show_scene){.camera.projection = SHOW_PROJECTION_NONE, .objects.count = 1},
+        .objects = &(struct show_object){.spin = 37,
+                                         .spin_axis = {0, 0, 1},
+                                         .grid = {1, 1, 1},
+                                         .base = {[0] = 1, [5] = 1, [10] = 1, [15] = 1}},
+        .rigs = &(struct show_rig){.nodes.count = 1, .channels.count = 1, .duration = 7},
+        .nodes = &(struct show_node){SHOW_NONE, .rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}},
+        .channels =
+            &(struct show_channel){SHOW_PATH_TRANSLATION, SHOW_LINEAR, 0, 3, {0, 8}, {8, 24}},
+        .data = (const uint8_t *)keys,
+    };
+    struct view view;
+    view_init(&view, &show, 0, (struct show_size){40, 30}, &(struct frame){0});
+    struct pose *pose = pose_create(&show, 0);
+    const struct placement *placement = &pose->placements[0];
+
+    // Counted in whole frames at 60 Hz, the answers are exact.
+    const int64_t day = INT64_C(60) * 86400;
+    const int64_t counts[] = {day, 50 * day, 500 * day, INT64_C(1) << 32};
+    for (size_t i = 0; i < LENGTH(counts); i++) {
+        for (int64_t frame = counts[i] - 5; frame < counts[i] + 5; frame++) {
+            pose_update(pose, &view, (double)frame / 60);
+            double angle = (double)(37 * frame % 21600) / 21600 * 2 * M_PI;
+            assert_near(placement->matrix[0][0], cos(angle));
+            assert_near(placement->matrix[0][1], sin(angle));
+            assert_near(placement->node_matrices[0][3][0], (double)(frame % 420) / 60);
+        }
+    }
+    pose_destroy(pose);
+    (void)state;
+}
+
 static void test_curves_follow_their_keys(void **state)
 {
     static const struct {
@@ -168,6 +206,7 @@ int main(void)
         cmocka_unit_test(test_blocks_hold_every_copy_once),
         cmocka_unit_test(test_any_grid_of_10000_cubes_takes_at_most_16_blocks),
         cmocka_unit_test(test_playlist_is_right_after_any_number_of_days),
+        cmocka_unit_test(test_spin_and_clips_are_right_to_the_frame_after_any_number_of_days),
         cmocka_unit_test(test_curves_follow_their_keys),
         cmocka_unit_test(test_rotations_go_evenly_the_short_way),
         cmocka_unit_test(test_rotate_turns_the_picture_clockwise),

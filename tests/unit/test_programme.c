@@ -291,6 +291,27 @@ static void a_still_scene_sleeps_for_five_hundred_days_and_then_takes_an_edit(vo
     assert_int_equal(board.modesets, 1);
 }
 
+static void a_playlist_turns_on_time_after_any_uptime_and_past_32_bits_of_frames(void **state)
+{
+    (void)state;
+    struct show *show = playlist_make(&first, 7);
+    for (uint32_t i = 0; i < show->scene_count; i++)
+        first.scenes[i].duration = 86400;
+    board_offer(show, 1);
+    struct tally *tally = &board.output->tally;
+    // The count passes 2^32 about halfway through.
+    const uint64_t start = (UINT64_C(1) << 32) - 12525;
+    tally->frames = tally->timed = start;
+    for (uint32_t day = 1; day <= 500; day++) {
+        board_run(DAY + DAY * day + 2 * SECOND - board.now);
+        assert_int_equal(board.drawn.moment.scene, day % 7);
+        assert_int_equal(board.output->schedule.entered, DAY + DAY * day);
+        assert_true(tally_get_recent(tally).worst_ms == 20);
+    }
+    assert_in_range(tally->frames - start, 50 * 500, 52 * 500);
+    assert_int_equal(tally->missed, 0);
+}
+
 static void an_offer_with_one_bad_scene_is_never_drawn(void **state)
 {
     (void)state;
@@ -354,6 +375,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         BOARD_TEST(two_hundred_scenes_play_on_time_in_the_room_of_two),
         BOARD_TEST(a_still_scene_sleeps_for_five_hundred_days_and_then_takes_an_edit),
+        BOARD_TEST(a_playlist_turns_on_time_after_any_uptime_and_past_32_bits_of_frames),
         BOARD_TEST(an_offer_with_one_bad_scene_is_never_drawn),
         BOARD_TEST(a_refused_rotation_does_not_swing_the_target),
         BOARD_TEST(short_memory_costs_the_samples_before_the_mode),
