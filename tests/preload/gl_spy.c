@@ -100,6 +100,8 @@ typedef __eglMustCastToProperFunctionPointerType procedure;
 procedure eglGetProcAddress(const char *procname)
 {
     procedure found = REAL(eglGetProcAddress)(procname);
+    if (strncmp(procname, "gl", 2) == 0)
+        note("optional %s", procname);
     if (found && strstr(procname, "glDrawArraysInstanced")) {
         real_draw_arrays = (__typeof__(real_draw_arrays))found;
         return (procedure)draw_arrays_instanced;
