@@ -48,6 +48,7 @@ void card_destroy(struct card *card)
         return;
     card_stop_gpu(card);
     sd_event_source_disable_unref(card->events);
+    kms_connectors_finish(&card->connectors);
     kms_device_destroy(card->device);
     free(card);
 }

@@ -4,12 +4,15 @@
 #include <systemd/sd-event.h>
 
 #include "daemon/stock.h"
+#include "kms/connector.h"
 #include "kms/device.h"
 
 struct card {
     struct card *next;
     struct kms_device *device; // NULL for the GPU that proves shows while no card has one
     sd_event_source *events;
+    // As last probed, with or without screens.
+    struct kms_connectors connectors;
     struct gpu *gpu;    // NULL until a screen is first plugged in
     size_t gpus_known;  // render nodes that were there when it started
     struct stock stock; // of the show on screen

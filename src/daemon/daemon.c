@@ -20,6 +20,12 @@
 // At every boot a card is for a moment absent, and then not yet ours to open. That is no news.
 #define BOOT_TIME (3 * SECOND)
 
+// A state of affairs that is logged once each time that it arises.
+struct concern {
+    struct error seen; // empty while all is well
+    int64_t log_at;
+};
+
 struct daemon {
     const struct daemon_options *options;
     sd_event *loop;
@@ -32,8 +38,8 @@ struct daemon {
     struct input *input;
     bool started; // the first frames are out, or there is no screen for them
     bool stopping, failed;
-    struct error problem; // the displays', as last seen
-    int64_t log_at;
+    struct concern problem; // the displays'
+    struct concern strays;  // sections of the config that no connector has a use for
 };
 
 static int daemon_on_signal(sd_event_source *source, const struct signalfd_siginfo *info,
@@ -66,6 +72,7 @@ static void daemon_describe(void *data, struct display_status *status)
 {
     const struct daemon *daemon = data;
     report_describe(&daemon->displays, daemon->programme.show, status);
+    status->warning = *daemon->strays.seen.text ? daemon->strays.seen.text : NULL;
     const struct gpu_info *prover = &daemon->programme.prover;
     status->software = status->output_count ? status->outputs[0].software : prover->software;
     if (status->output_count)
@@ -160,20 +167,32 @@ static bool daemon_count_frames(struct daemon *daemon, struct error *error)
     return error_set(error, "there are no frames to count outside the config's hours");
 }
 
-// Returns when to call again.
-static int64_t daemon_log_problem(struct daemon *daemon, int64_t now)
+// Logs a text once it has stood for `delay`. Returns when to call again.
+static int64_t concern_follow(struct concern *concern, const char *lead, const char *text,
+                              int64_t delay, int64_t now)
 {
-    const struct error *problem = &daemon->displays.problem;
-    if (strcmp(problem->text, daemon->problem.text) != 0) {
-        daemon->problem = *problem;
-        daemon->log_at =
-            *problem->text ? now + (daemon->service.supervised ? BOOT_TIME : 0) : NEVER;
+    if (strcmp(text, concern->seen.text) != 0) {
+        error_set(&concern->seen, "%s", text);
+        concern->log_at = *text ? now + delay : NEVER;
     }
-    if (now >= daemon->log_at) {
-        log_warning("%s%s", daemon->displays.output_count ? "" : "waiting: ", problem->text);
-        daemon->log_at = NEVER;
+    if (now >= concern->log_at) {
+        log_warning("%s%s", lead, text);
+        concern->log_at = NEVER;
     }
-    return daemon->log_at;
+    return concern->log_at;
+}
+
+// Returns when to call again.
+static int64_t daemon_log_concerns(struct daemon *daemon, int64_t now)
+{
+    const struct displays *displays = &daemon->displays;
+    struct error strays;
+    report_find_strays(displays, daemon->programme.show, &strays);
+    int64_t delay = daemon->service.supervised ? BOOT_TIME : 0;
+    int64_t problem_at = concern_follow(&daemon->problem, displays->output_count ? "" : "waiting: ",
+                                        displays->problem.text, delay, now);
+    int64_t strays_at = concern_follow(&daemon->strays, "", strays.text, delay, now);
+    return MIN(problem_at, strays_at);
 }
 
 static void daemon_report(struct daemon *daemon)
@@ -237,7 +256,7 @@ static bool daemon_loop(struct daemon *daemon, struct error *error)
         if (daemon->stopping)
             break;
         daemon_report(daemon);
-        int64_t log_at = daemon_log_problem(daemon, clock_now());
+        int64_t log_at = daemon_log_concerns(daemon, clock_now());
         if (!daemon_wait(daemon, MIN(next, log_at), error))
             return false;
     }
@@ -247,7 +266,7 @@ static bool daemon_loop(struct daemon *daemon, struct error *error)
 
 bool daemon_run(const struct daemon_options *options, struct error *error)
 {
-    struct daemon daemon = {.options = options, .log_at = NEVER};
+    struct daemon daemon = {.options = options, .problem.log_at = NEVER, .strays.log_at = NEVER};
     *error = (struct error){0};
     bool done = daemon_init(&daemon, error) && daemon_loop(&daemon, error);
     daemon_finish(&daemon);

@@ -191,18 +191,18 @@ static void scan_probe(struct scan *scan, struct card *card)
         displays_remove_outputs(scan->displays, card);
         card_stop_gpu(card);
     }
-    struct kms_connectors list;
-    if (kms_connectors_probe(&list, card->device->fd, &error)) {
-        displays_match_outputs(scan->displays, card, &list);
-        for (size_t i = 0; i < list.count; i++)
-            if (list.items[i].in_use)
-                scan_add_output(scan, card, &list.items[i]);
+    struct kms_connectors *list = &card->connectors;
+    kms_connectors_finish(list);
+    if (kms_connectors_probe(list, card->device->fd, &error)) {
+        displays_match_outputs(scan->displays, card, list);
+        for (size_t i = 0; i < list->count; i++)
+            if (list->items[i].in_use)
+                scan_add_output(scan, card, &list->items[i]);
     } else if (error.code == ENOMEM) {
         scan_note(scan, GRAVITY_REFUSED, &error);
     } else {
         card->device->lost = true;
     }
-    kms_connectors_finish(&list);
 }
 
 static void displays_scan(struct displays *displays, int64_t now)

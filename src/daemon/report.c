@@ -11,6 +11,34 @@ const char *report_find_problem(const struct displays *displays)
     return displays->output_count ? displays->outputs[0]->error.text : displays->problem.text;
 }
 
+static bool displays_can_use(const struct displays *displays, const struct show *show,
+                             const struct show_display *display)
+{
+    for (const struct card *card = displays->cards; card; card = card->next)
+        for (size_t i = 0; i < card->connectors.count; i++)
+            if (show_find_display(show, card->connectors.items[i].name) == display)
+                return true;
+    return false;
+}
+
+void report_find_strays(const struct displays *displays, const struct show *show,
+                        struct error *warning)
+{
+    char *text = warning->text;
+    *text = '\0';
+    for (uint32_t i = 1; show && i < show->display_count; i++)
+        if (!displays_can_use(displays, show, &show->displays[i]))
+            error_set(warning, "%s%s[display %s]", text, *text ? " or " : "no connector matches ",
+                      show_text(show, show->displays[i].name));
+    size_t known = 0;
+    for (const struct card *card = displays->cards; *text && card; card = card->next)
+        for (size_t i = 0; i < card->connectors.count; i++)
+            error_set(warning, "%s%s%s", text, known++ ? ", " : "; the names here are ",
+                      card->connectors.items[i].name);
+    if (!known)
+        *text = '\0';
+}
+
 static const char *output_name_state(const struct output *output)
 {
     if (output->closed)

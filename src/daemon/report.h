@@ -6,6 +6,11 @@
 // Why no screen can be on, or NULL. Being closed is no problem.
 const char *report_find_problem(const struct displays *displays);
 
+// Names the sections of a show (or NULL) that are for a connector which no card has. The text is
+// empty if there are none, and while no connector is known.
+void report_find_strays(const struct displays *displays, const struct show *show,
+                        struct error *warning);
+
 // `show` is the one on screen.
 void report_describe(const struct displays *displays, struct show *show,
                      struct display_status *status);

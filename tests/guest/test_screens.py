@@ -82,3 +82,20 @@ def test_a_show_with_one_scene_that_cannot_draw_changes_nothing(daemon, expect):
                           and "oops" in state["error"] and not state["busy"], "the refusal")
     expect(LEFT, "320x240", "card0")
     expect(RIGHT, "480x640", "card0", head=1, turns=1)
+
+
+def test_a_section_for_no_connector_is_named_once(daemon, expect):
+    warning = ("no connector matches [display HDMI-1] or [display Virtual2]; "
+               "the names here are Virtual-1, Virtual-2, Virtual-3")
+    strays = "[display HDMI-1]\n[display virtual-3]\n[display Virtual2]\n"
+    daemon.guest.unplug("card0-Virtual-2")
+    daemon.job.wait_for_output("Virtual-2: the screen has gone")
+    for left in (scene("left", "olive"), LEFT):
+        daemon.show(strays + config(left))
+        expect(left, "320x240", "card0")
+    assert daemon.status()["display_warning"] == warning
+    assert warning in daemon.ask("status").stdout
+    assert [line for line in daemon.job.stderr.splitlines() if "no connector" in line] == [warning]
+
+    daemon.show(config())
+    daemon.guest.wait_for(lambda: daemon.status()["display_warning"] is None, "the warning to go")

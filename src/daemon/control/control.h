@@ -25,6 +25,7 @@ struct output_status {
 
 struct display_status {
     const char *problem;  // why no screen is on, or NULL
+    const char *warning;  // names the [display NAME] sections that match no connector, or NULL
     const char *renderer; // of the first output or, with none, of what draws off screen
     bool software;
     struct output_status outputs[CONTROL_OUTPUTS];

@@ -71,6 +71,7 @@ void status_print_text(const struct status *status, FILE *stream)
     rows_print(stream, "Error", content->error ? content->error : "none");
     rows_print(stream, "Still open", content->waiting);
     rows_print(stream, "Warning", content->warnings);
+    rows_print(stream, "Warning", display->warning);
     rows_print(stream, "Not stored", content->store_error);
     rows_print(stream, "Problem", status->problems);
     rows_print(stream, "Display", display->problem);
@@ -147,6 +148,7 @@ void status_print_json(const struct status *status, FILE *stream)
             content->accepted, content->refused);
     json_print_lines(stream, ",\n  \"problems\": ", status->problems);
     json_print_text(stream, ",\n  \"display_problem\": ", display->problem);
+    json_print_text(stream, ",\n  \"display_warning\": ", display->warning);
     json_print_text(stream, ",\n  \"renderer\": ", display->renderer);
     fprintf(stream, ",\n  \"software\": %s,\n  \"outputs\": [", json_truth(display->software));
     for (size_t i = 0; i < display->output_count; i++) {
