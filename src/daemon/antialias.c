@@ -27,16 +27,21 @@ struct antialias_memory antialias_measure_memory(void)
     return memory;
 }
 
-bool antialias_fits(const struct gpu_info *gpu, struct antialias_memory memory, uint32_t width,
-                    uint32_t height)
+bool antialias_decide(enum show_antialias wish, const struct gpu_info *gpu,
+                      struct antialias_memory memory, const struct canvas_spec *spec)
 {
-    // Four bytes each: two buffers to show, and four samples of colour and of depth.
-    uint64_t buffers = (uint64_t)width * height * 4 * (2 + 4 + 4);
-    if (gpu->software)
+    bool insisted = wish == SHOW_ANTIALIAS_ON;
+    if (wish == SHOW_ANTIALIAS_OFF || (gpu->software && !insisted))
         return false;
+    // Four bytes each: two buffers to show, and four samples of colour and of depth. `auto` always
+    // counts depth, so that its answer does not change with an edit.
+    uint64_t depth = spec->depth || !insisted ? 4 : 0;
+    uint64_t buffers = (uint64_t)spec->width * spec->height * 4 * (2 + 4 + depth);
     if (!strstr(gpu->renderer, "VC4"))
-        return buffers <= memory.total / 4;
+        return insisted || buffers <= memory.total / 4;
     // vc4 has no MMU: everything comes from CMA, also its binner's pool and the console's buffer.
+    // Mesa does not report a surface's samples that it could not get: it draws nothing. So there is
+    // no trying what cannot fit.
     const uint64_t others = 24 << 20;
-    return buffers + 2 * memory.scene + others <= memory.contiguous;
+    return buffers + (insisted ? 0 : 2 * memory.scene) + others <= memory.contiguous;
 }

@@ -1,7 +1,7 @@
-// What `antialias = auto` means on a screen.
+// What the `antialias` setting comes to on a screen.
 #pragma once
 
-#include "render/gpu.h"
+#include "render/canvas.h"
 
 // In bytes.
 struct antialias_memory {
@@ -12,6 +12,7 @@ struct antialias_memory {
 
 struct antialias_memory antialias_measure_memory(void);
 
-// True for a real GPU with room for four samples a pixel, beside two scenes.
-bool antialias_fits(const struct gpu_info *gpu, struct antialias_memory memory, uint32_t width,
-                    uint32_t height);
+// Whether to draw such a canvas with four samples a pixel. `auto` wants a real GPU with room for
+// them beside two scenes. `on` is refused only where the attempt would leave the screen black.
+bool antialias_decide(enum show_antialias wish, const struct gpu_info *gpu,
+                      struct antialias_memory memory, const struct canvas_spec *spec);

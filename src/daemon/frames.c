@@ -71,12 +71,13 @@ static bool frames_plan(struct output *output)
     const struct show_display *display = output->schedule.display;
     if (!screen_choose_mode(screen, output_get_wish(display), &output->error))
         return false;
-    bool automatic = display->antialias == SHOW_ANTIALIAS_AUTO;
-    bool smooth = automatic ? antialias_fits(gpu_get_info(screen->gpu), antialias_measure_memory(),
-                                             screen->mode.hdisplay, screen->mode.vdisplay)
-                            : display->antialias == SHOW_ANTIALIAS_ON;
-    output->samples = smooth ? 4 : 0;
     output->depth = display_needs_depth(output->schedule.show, display);
+    const struct canvas_spec spec = {
+        .width = screen->mode.hdisplay, .height = screen->mode.vdisplay, .depth = output->depth};
+    bool smooth = antialias_decide(display->antialias, gpu_get_info(screen->gpu),
+                                   antialias_measure_memory(), &spec);
+    output->samples = smooth ? 4 : 0;
+    bool automatic = display->antialias == SHOW_ANTIALIAS_AUTO;
     pace_allow(&output->pace, automatic ? frames_list_savings(output) : 0);
     frames_set_rate(output);
     output->planned = output->dirty = true;

@@ -125,23 +125,33 @@ static void antialiasing_needs_a_real_gpu_with_the_memory(void **state)
     static const struct {
         struct gpu_info gpu;
         uint64_t total, contiguous;
-        uint32_t width, height;
-        bool expected;
+        struct canvas_spec spec;
+        bool automatic, insisted;
     } cases[] = {
-        {{.renderer = "llvmpipe", .software = true}, 16000, 0, 640, 480, false},
-        {{.renderer = "VC4 V3D 2.1"}, 430, 64, 1920, 1080, false},
-        {{.renderer = "VC4 V3D 2.1"}, 900, 128, 1920, 1080, false},
-        {{.renderer = "VC4 V3D 2.1"}, 900, 256, 1920, 1080, true},
-        {{.renderer = "VC4 V3D 2.1"}, 430, 128, 800, 480, true},
-        {{.renderer = "V3D 4.2.14.0"}, 900, 64, 1920, 1080, true},
-        {{.renderer = "V3D 4.2.14.0"}, 900, 64, 3840, 2160, false},
+        {{.renderer = "llvmpipe", .software = true},
+         16000,
+         0,
+         {640, 480, .depth = true},
+         false,
+         true},
+        {{.renderer = "VC4 V3D 2.1"}, 430, 64, {1920, 1080, .depth = false}, false, false},
+        {{.renderer = "VC4 V3D 2.1"}, 430, 96, {1920, 1080, .depth = false}, false, true},
+        {{.renderer = "VC4 V3D 2.1"}, 430, 96, {1920, 1080, .depth = true}, false, false},
+        {{.renderer = "VC4 V3D 2.1"}, 900, 128, {1920, 1080, .depth = true}, false, true},
+        {{.renderer = "VC4 V3D 2.1"}, 900, 256, {1920, 1080, .depth = true}, true, true},
+        {{.renderer = "VC4 V3D 2.1"}, 430, 128, {800, 480, .depth = true}, true, true},
+        {{.renderer = "V3D 4.2.14.0"}, 900, 64, {1920, 1080, .depth = true}, true, true},
+        {{.renderer = "V3D 4.2.14.0"}, 900, 64, {3840, 2160, .depth = false}, false, true},
     };
     for (size_t i = 0; i < LENGTH(cases); i++) {
         struct antialias_memory memory = {cases[i].total << 20, cases[i].contiguous << 20,
                                           cases[i].total << 16};
-        if (antialias_fits(&cases[i].gpu, memory, cases[i].width, cases[i].height) !=
-            cases[i].expected)
-            fail_msg("case %zu", i);
+        const bool expected[] = {[SHOW_ANTIALIAS_AUTO] = cases[i].automatic,
+                                 [SHOW_ANTIALIAS_ON] = cases[i].insisted,
+                                 [SHOW_ANTIALIAS_OFF] = false};
+        for (unsigned wish = 0; wish < LENGTH(expected); wish++)
+            if (antialias_decide(wish, &cases[i].gpu, memory, &cases[i].spec) != expected[wish])
+                fail_msg("case %zu, wish %u", i, wish);
     }
     assert_true(antialias_measure_memory().total > 0);
 }
