@@ -2,7 +2,6 @@
 
 import struct
 
-import numpy as np
 import pytest
 
 from front_view import BLACK, BLUE, GREEN, QUARTERS, RED, WHITE, look, quarters_picture
