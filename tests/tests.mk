@@ -9,7 +9,7 @@ RIG = BUILD=$(abspath $(BUILD)) CACHE=$(abspath $(CACHE)) CORPUS=$(abspath $(COR
 	PYTHONPATH=$(abspath tests):$(abspath board) PYTHONPYCACHEPREFIX=$(abspath $(BUILD))/pycache $(PYTHON)
 
 .PHONY: run test test-unit test-python test-programs sanitized unit-results lint lint-c \
-	lint-shell lint-python bench bench-browser bench-board
+	lint-shell lint-python bench bench-browser bench-boot bench-board
 
 test:
 	@.ci/install-packages build run guest test
@@ -88,6 +88,10 @@ bench-browser:
 	@.ci/install-packages browser
 	@command -v npm >/dev/null || .ci/install-packages npm
 	+@$(SUBMAKE) bench BENCH=model-viewer
+
+bench-boot:
+	+@$(SUBMAKE) image BOARD=pc
+	+@$(SUBMAKE) bench BENCH=boot
 
 # For a real board, with its display free.
 bench-board: all

@@ -4,12 +4,12 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from bench import growth, in_browser, on_host, on_kms, remote
+from bench import boot, growth, in_browser, on_host, on_kms, remote
 
 BENCHMARKS = {"kmscube": on_kms.kmscube, "textbook": on_host.textbook, "glmark2": on_host.glmark2,
               "commands": growth.commands, "daemon": growth.daemon, "drivers": growth.drivers,
               "formats": growth.formats, "push": remote.push, "poll": remote.poll,
-              "model-viewer": in_browser.model_viewer}
+              "boot": boot.boot, "model-viewer": in_browser.model_viewer}
 
 
 def main() -> None:

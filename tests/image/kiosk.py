@@ -1,10 +1,11 @@
 """A flashed card, and an emulated board that boots from it, handled as their owner would."""
 
+import base64
 import json
 import socket
 import subprocess
 from pathlib import Path
-from typing import Any, Sequence, Union
+from typing import Any, Mapping, Sequence, Union
 
 import numpy as np
 
@@ -90,10 +91,10 @@ def _display(model: str) -> list[object]:
     return ["-device", f"{model},xres={width},yres={height}"]
 
 
-def pc(card: Card, firmware: bool = True) -> list[object]:
+def pc(card: Card, firmware: bool = True, processor: Sequence[str] = ()) -> list[object]:
     """A PC. Without `firmware`, QEMU starts the card's kernel itself, which is quicker."""
     machine: list[object] = [
-        "qemu-system-x86_64", "-M", "q35", *x86_accelerator(),
+        "qemu-system-x86_64", "-M", "q35", *(processor or x86_accelerator()),
         # On a busy machine a sound guest can be stalled for longer than its watchdog waits.
         "-action", "watchdog=none",
         *_display("virtio-vga"), "-drive", f"file={card.path},format=raw,if=ide"]
@@ -101,6 +102,13 @@ def pc(card: Card, firmware: bool = True) -> list[object]:
         return [*machine, "-bios", "/usr/share/ovmf/OVMF.fd"]
     options = card.get("loader/entries/vitrine.conf").read_text().partition("options ")[2]
     return [*machine, *_kernel(card, f"{options.strip()} {EMULATION_OPTIONS} console=ttyS0")]
+
+
+def pc_credentials(credentials: Mapping[str, str]) -> list[str]:
+    """QEMU's options that hand these to systemd, which can take units and drop-ins from them."""
+    return [word for name, text in credentials.items() for word in (
+        "-smbios", f"type=11,value=io.systemd.credential.binary:{name}="
+                   + base64.b64encode(text.encode()).decode())]
 
 
 def arm_virt(card: Card) -> list[object]:

@@ -1,6 +1,5 @@
 """The PC image as an administrator meets it. These tests share one boot, and the last ends it."""
 
-import base64
 import functools
 import hashlib
 import http.server
@@ -16,7 +15,7 @@ from PIL import Image
 from builder.board import Board
 from builder.kernel import Kernel
 from builder.tools import run
-from image.kiosk import WEB_HOST, Card, Kiosk, as_notepad, pc, scene, shows_only
+from image.kiosk import WEB_HOST, Card, Kiosk, as_notepad, pc, pc_credentials, scene, shows_only
 from rig import paths
 from rig.program import Vitrine
 
@@ -56,15 +55,12 @@ def access_point(card):
     key = hashlib.pbkdf2_hmac("sha1", WIFI_PASSWORD.encode(), WIFI_NAME.encode(), 4096, 32).hex()
     card.put("point.conf", f"network={{\nmode=2\nfrequency=2412\nssid={WIFI_NAME.encode().hex()}\n"
                            f"key_mgmt=WPA-PSK\nproto=RSN\npairwise=CCMP\npsk={key}\n}}\n")
-    credentials = {
+    return pc_credentials({
         "systemd.extra-unit.point.service":
             "[Service]\nExecStartPre=modprobe mac80211\n"
             "ExecStartPre=sh -c 'unxz </boot/radios.ko.xz >/run/radios.ko; insmod /run/radios.ko'\n"
             "ExecStart=wpa_supplicant -i wlan1 -c /boot/point.conf\n",
-        "systemd.unit-dropin.multi-user.target": "[Unit]\nWants=point.service\n"}
-    return [word for name, text in credentials.items() for word in (
-        "-smbios", f"type=11,value=io.systemd.credential.binary:{name}="
-                   + base64.b64encode(text.encode()).decode())]
+        "systemd.unit-dropin.multi-user.target": "[Unit]\nWants=point.service\n"})
 
 
 @pytest.fixture(scope="module")

@@ -1,12 +1,15 @@
 // Measures any KMS program in the same way, and ends it after STOPWATCH_FRAMES frames. Each commit
 // logs "SECONDS CPU_SECONDS PEAK_KIB", counted from the start of the program, with its helpers'.
+// Then come three readings of the monotonic clock: at that start, and before and after Mesa's.
+#include <EGL/egl.h>
+#include <gbm.h>
 #include <sys/resource.h>
 #include <time.h>
 #include <xf86drmMode.h>
 
 #include "wrap.h"
 
-static double start;
+static double start, mesa_start, mesa_end;
 
 static double clock_read(clockid_t clock)
 {
@@ -31,10 +34,10 @@ static void frame_end(void)
     getrusage(RUSAGE_CHILDREN, &helpers);
     helper_time = (struct timeval){helpers.ru_utime.tv_sec + helpers.ru_stime.tv_sec,
                                    helpers.ru_utime.tv_usec + helpers.ru_stime.tv_usec};
-    note("%f %f %ld", clock_read(CLOCK_MONOTONIC) - start,
+    note("%f %f %ld %f %f %f", clock_read(CLOCK_MONOTONIC) - start,
          clock_read(CLOCK_PROCESS_CPUTIME_ID) + (double)helper_time.tv_sec +
              (double)helper_time.tv_usec / 1e6,
-         self.ru_maxrss + helpers.ru_maxrss);
+         self.ru_maxrss + helpers.ru_maxrss, start, mesa_start, mesa_end);
     const char *limit = getenv("STOPWATCH_FRAMES");
     if (limit && ++frames >= strtol(limit, NULL, 10))
         _exit(0);
@@ -48,6 +51,20 @@ static int commit_end(int result)
 }
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+struct gbm_device *gbm_create_device(int fd)
+{
+    mesa_start = clock_read(CLOCK_MONOTONIC);
+    return REAL(gbm_create_device)(fd);
+}
+
+EGLContext eglCreateContext(EGLDisplay display, EGLConfig config, EGLContext shared,
+                            const EGLint *attributes)
+{
+    EGLContext context = REAL(eglCreateContext)(display, config, shared, attributes);
+    mesa_end = clock_read(CLOCK_MONOTONIC);
+    return context;
+}
+
 int drmModeSetCrtc(int fd, uint32_t crtc, uint32_t framebuffer, uint32_t x, uint32_t y,
                    uint32_t *connectors, int count, drmModeModeInfoPtr mode)
 {
