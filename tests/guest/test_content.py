@@ -67,8 +67,14 @@ def watch(guest, job, allowed):
 
 
 def ink_at_the_foot(guest):
-    """How many white pixels there are where a notice stands."""
-    return int(np.sum(guest.screendump()[160:].min(axis=2) > 200))
+    """How many pixels, where a notice stands, are paler than any face of the built-in cube."""
+    return int(np.sum(guest.screendump()[160:].min(axis=2) > 110))
+
+
+def has_run_the_loader(guest):
+    """By the page faults of the daemon's children. systemd's own child makes a few dozen."""
+    return int(guest.run("cut -d' ' -f11 /proc/$(systemctl show --value -p MainPID vitrine)/stat"
+                         ).stdout) > 100
 
 
 def test_first_contact_has_a_caption_that_grows_by_the_error(guest):
@@ -145,10 +151,9 @@ def test_a_turned_screen_starts_from_the_cache_and_its_screenshot_is_upright(gue
         settle(guest)
     assert guest.run("find /var/lib/vitrine /var/cache/vitrine/*.show -printf '%p %C@\n'"
                      ).stdout == stamps.stdout
-    faults_of_children = guest.run(
-        "cut -d' ' -f11 /proc/$(systemctl show --value -p MainPID vitrine)/stat").stdout
-    assert faults_of_children == "0\n"
+    assert not has_run_the_loader(guest)
     guest.run("vitrine screenshot --output Virtual-1 -o shot.png")
+    assert has_run_the_loader(guest)
     assert matches(read_picture(guest.folder / "shot.png"), np.rot90(guest.screendump()))
     assert "Virtual-1 is on" in guest.run("vitrine screenshot --output X -o -", check=False).stderr
 

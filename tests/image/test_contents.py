@@ -20,7 +20,7 @@ def test_no_password_key_or_machine_id(board):
         found = [*root.rglob(pattern), *root.with_name("card").rglob(pattern)]
         assert [path for path in found if "share/doc" not in str(path)] == []
     assert run("find", root / "etc", "-type", "f", "-exec", "grep", "-q", "PRIVATE KEY", "{}",
-                     ";", "-print") == ""
+               ";", "-print") == ""
 
 
 def test_every_library_that_a_program_needs_was_kept(board):

@@ -17,7 +17,7 @@ from rig.guest import Guest
 def make_deb(checkout, *settings):
     """Runs `make deb`, which ends by naming the package."""
     output = run("env", "-u", "BUILD", "-u", "MAKEFLAGS", "make", "-s", "-C", checkout, "deb",
-                       f"CACHE={paths.CACHE}", *settings)
+                 f"CACHE={paths.CACHE}", *settings)
     return output.splitlines()[-1]
 
 
@@ -30,8 +30,8 @@ def debian_with(suite, relations):
     def fill(root):
         archive = root / "root.tar"
         run("mmdebstrap", "--quiet", "--variant=apt", f"--keyring={KEYRING}",
-                  f"--customize-hook=chroot \"$1\" apt-get -qq --no-install-recommends satisfy "
-                  f"'{relations}, kmod'", suite, archive, f"deb {mirror()} {suite} main")
+            f"--customize-hook=chroot \"$1\" apt-get -qq --no-install-recommends satisfy "
+            f"'{relations}, kmod'", suite, archive, f"deb {mirror()} {suite} main")
         run("tar", "-xf", archive, "-C", root, "--no-same-owner", "--exclude=./dev")
         archive.unlink()
 
@@ -65,7 +65,8 @@ def test_install_run_upgrade_and_purge(suite, package, tmp_path):
     everything = "find /etc /var/lib /var/cache /usr/*bin /usr/libexec /usr/lib/sys* /usr/share/man"
     with Guest(tmp_path, systemd=True, enable=(), system=system) as guest:
         guest.run("tar -xf dpkg.tar -C /")
-        assert guest.run(["dpkg", "--install", package]).stderr == ""
+        assert all(line.startswith("Created symlink ")
+                   for line in guest.run(["dpkg", "--install", package]).stderr.splitlines())
         guest.wait_for(lambda: shows_cube(guest.screendump()), "the cube")
         guest.write("/etc/vitrine/vitrine.ini", "[scene]\nbackground = #336699\n[text]\ntext = Hi")
         guest.wait_for(lambda: shows_only(guest.screendump(), 0x336699), "the scene")

@@ -96,7 +96,7 @@ def test_the_overlay_makes_the_first_pi_5_tree_into_that_of_the_d0_chip(tmp_path
                 if not re.search("gpio-line-names|model =|5-model-b", line)]
 
     run("fdtoverlay", "-i", BUILT / "card/bcm2712-rpi-5-b.dtb", "-o", tmp_path / "d0.dtb",
-              BUILT / "card/overlays/bcm2712d0.dtbo")
+        BUILT / "card/overlays/bcm2712d0.dtbo")
     assert hardware(tmp_path / "d0.dtb") == hardware(BUILT / "card/bcm2712-d-rpi-5-b.dtb")
 
 

@@ -12,7 +12,8 @@ CONFIG = "[object]\nmodel = models/quad.gltf\nlighting = off\n[camera]\neye = 0 
 
 def plain(color: str) -> str:
     """A config that names no file, and whose corners have `color`."""
-    return f"[scene]\nbackground = {color}\n[object]\nshape = cube\nscale = 0.2\n"
+    return (f"[display]\nantialias = off\n[scene]\nbackground = {color}\n"
+            "[object]\nshape = cube\nscale = 0.2\n")
 
 
 def picture(color: str) -> bytes:
