@@ -5,6 +5,7 @@ set -eu
 name=${2%.*}
 
 # The title goes, headings rise a level, pictures go, and links to other pages become paths.
+# shellcheck disable=SC2016 # the backticks are Markdown's
 adapt_text() {
     sed -E '1d; /^`{3}/,/^`{3}/!s/^#(#+ )/\1/; s/!\[[^]]*\]\([^)]*\)//g
             s/\[([^]]*)\]\(#[^)]*\)/\1/g

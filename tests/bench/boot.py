@@ -89,7 +89,7 @@ def boot(folder: Path, rounds: int) -> None:
         card.put(f"vitrine/{name}", content.read_bytes())
         first = time_boot(card, tools, drop_in)[TOTAL]
         if drop_in == VITRINE:
-            print(f"A card's first boot with {content.name}: a flip after {first:.2f} s", flush=True)
+            print(f"A card's first boot with {content.name}: flip after {first:.2f} s", flush=True)
         return functools.partial(time_boot, card, tools, drop_in)
 
     cube = Path(__file__).with_name("kmscube.ini")

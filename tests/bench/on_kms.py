@@ -68,4 +68,5 @@ def kmscube(folder: Path, rounds: int) -> None:
                 lambda: {**screen.measure(VITRINE), figures.WRITTEN: repainted},
                 lambda: {**screen.measure(["kmscube"]), figures.WRITTEN: 100},
                 {figures.CPU: 1.0, figures.MEMORY: 1.1, figures.FIRST_FRAME: 1.2,
-                 figures.FIRST_FRAME_CPU: 1.2, figures.WRITTEN: 0.5, figures.COVERED: None}).report(rounds)
+                 figures.FIRST_FRAME_CPU: 1.2, figures.WRITTEN: 0.5,
+                 figures.COVERED: None}).report(rounds)

@@ -89,10 +89,11 @@ def test_edits_swap_with_nothing_in_between(guest, render):
     allowed = [show(guest, render, texts[0]), render(texts[1])]
     save(guest.folder, {f"{number}.ini": text.encode() for number, text in enumerate(texts)})
     watch(guest, guest.start(f"""
+        counts() {{ vitrine status --json | grep -e accepted -e refused; }}
         for n in 1 2 0 2 1; do
-            before=$(vitrine status --json | grep -e accepted -e refused)
+            before=$(counts)
             cat $n.ini >{CONFIG}
-            while [ "$before" = "$(vitrine status --json | grep -e accepted -e refused)" ]; do :; done
+            while [ "$before" = "$(counts)" ]; do :; done
         done"""), allowed)
     guest.wait_for_picture(allowed[1])
 
@@ -161,10 +162,10 @@ def test_a_turned_screen_starts_from_the_cache_and_its_screenshot_is_upright(gue
 def test_only_root_and_the_group_use_the_commands(guest, render):
     show(guest, render, cube())
     logo = cube() + "[image]\nfile = art/logo.png\nanchor = center\n"
-    for user, color in [("", "red"), (MEMBER, "lime")]:
+    for user, color, pixel in [("", "red", (255, 0, 0)), (MEMBER, "lime", (0, 255, 0))]:
         save(guest.folder / "new", {"a.ini": logo.encode(), "art/logo.png": picture(color)})
         guest.run(f"cp -r new /run && cd / && umask 077 && {user} vitrine apply /run/new/a.ini")
-        assert tuple(guest.screendump()[120, 160]) == ((255, 0, 0) if color == "red" else (0, 255, 0))
+        assert tuple(guest.screendump()[120, 160]) == pixel
     guest.run(f"cd / && {MEMBER} vitrine screenshot -o - >/run/shot.png && "
               f"{MEMBER} sh -c 'echo >>{CONFIG}'")
     assert "no permission" in guest.run(f"{STRANGER} vitrine status", check=False).stderr

@@ -1,6 +1,6 @@
 """Every kind of trouble at random, on the shipped unit, with the screen watched throughout.
 
-Each kind comes at least once. SOAK_SECONDS keeps it up for that long, and SOAK_SEED picks the order.
+Each kind comes at least once. SOAK_SECONDS keeps it up for that long; SOAK_SEED picks the order.
 """
 
 import collections
@@ -76,8 +76,8 @@ class Kiosk:
         return self.guest.wait_for(settled, "the daemon to settle")
 
     def stage(self, text):
-        save(self.guest.folder / "next", {"vitrine.ini": text.encode("latin-1"),
-                                          "logo.png": picture(f"#{self.chance.getrandbits(24):06x}")})
+        logo = picture(f"#{self.chance.getrandbits(24):06x}")
+        save(self.guest.folder / "next", {"vitrine.ini": text.encode("latin-1"), "logo.png": logo})
 
     def stage_good(self, subject=None):
         self.colors.append(0x406080 + len(self.colors))

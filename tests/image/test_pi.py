@@ -26,7 +26,8 @@ MODELS = {
     "bcm2712-d-rpi-5-b": ("bcm2712d0-rpi-5-b.dtb overlays/bcm2712d0.dtbo",
                           "rp1_pci xhci_plat_hcd broadcom", "43455", 270),
 }
-EVERY_MODEL = "bcm2835_wdt raspberrypi_cpufreq snd_soc_hdmi_codec brcmfmac brcmfmac_cyw brcmfmac_wcc"
+EVERY_MODEL = ("bcm2835_wdt raspberrypi_cpufreq snd_soc_hdmi_codec "
+               "brcmfmac brcmfmac_cyw brcmfmac_wcc")
 # Bluetooth, cameras, sound and the pin header.
 UNUSED = re.compile("hci_uart|vchiq|pisp_be|rp1_cfe|snd_.*i2s|spi_.*|pwm_.*|i2c_designware.*")
 

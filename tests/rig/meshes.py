@@ -21,7 +21,7 @@ class Scan:
 @functools.lru_cache(maxsize=1)
 def make_scan(triangles: int) -> Scan:
     rows = round((triangles / 4) ** 0.5 + 0.49)
-    v, u = np.mgrid[0:1:(rows + 1) * 1j, 0:1:(2 * rows + 1) * 1j]  # type: ignore[misc]
+    u, v = np.meshgrid(np.linspace(0, 1, 2 * rows + 1), np.linspace(0, 1, rows + 1))
     down, around = np.pi * (0.001 + 0.998 * v), 2 * np.pi * (u % 1)
     noise = np.random.default_rng(1).normal(0, 0.0001, u.shape)
     noise[:, -1] = noise[:, 0]
