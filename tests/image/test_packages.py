@@ -1,6 +1,7 @@
 """The Debian packages, on the Debian releases and architectures that they are for."""
 
 import json
+import re
 import shutil
 import subprocess
 
@@ -50,6 +51,12 @@ def package(request, tmp_path):
     return built
 
 
+def complaints(guest, *arguments):
+    """What dpkg prints on standard error, less the notes that Debian's helpers give any service."""
+    return [line for line in guest.run(["dpkg", *arguments]).stderr.splitlines()
+            if not re.match("Created symlink |.* is a disabled or a static unit", line)]
+
+
 def next_version(package, folder):
     run("dpkg-deb", "--raw-extract", package, folder / "next")
     run("sed", "-i", "s/^Version: .*/&.1/", folder / "next/DEBIAN/control")
@@ -65,8 +72,7 @@ def test_install_run_upgrade_and_purge(suite, package, tmp_path):
     everything = "find /etc /var/lib /var/cache /usr/*bin /usr/libexec /usr/lib/sys* /usr/share/man"
     with Guest(tmp_path, systemd=True, enable=(), system=system) as guest:
         guest.run("tar -xf dpkg.tar -C /")
-        assert all(line.startswith("Created symlink ")
-                   for line in guest.run(["dpkg", "--install", package]).stderr.splitlines())
+        assert complaints(guest, "--install", package) == []
         guest.wait_for(lambda: shows_cube(guest.screendump()), "the cube")
         guest.write("/etc/vitrine/vitrine.ini", "[scene]\nbackground = #336699\n[text]\ntext = Hi")
         guest.wait_for(lambda: shows_only(guest.screendump(), 0x336699), "the scene")
@@ -75,13 +81,13 @@ def test_install_run_upgrade_and_purge(suite, package, tmp_path):
 
         process = guest.run("systemctl show -P MainPID vitrine").stdout
         guest.run("systemctl disable --now vitrine-pull.timer")
-        assert guest.run(["dpkg", "--install", next_version(package, tmp_path)]).stderr == ""
+        assert complaints(guest, "--install", next_version(package, tmp_path)) == []
         assert guest.run("systemctl show -P MainPID vitrine").stdout not in (process, "0\n")
         assert guest.run("systemctl is-enabled vitrine-pull.timer", check=False).returncode == 1
         assert json.loads(guest.run("vitrine status --json").stdout)["config"]["error"] is None
         assert shows_only(guest.screendump(), 0x336699)
 
-        assert guest.run("dpkg --purge vitrine").stderr == ""
+        assert complaints(guest, "--purge", "vitrine") == []
         assert guest.run("systemctl is-active vitrine", check=False).stdout.strip() == "inactive"
         left = [line for line in guest.run(everything).stdout.splitlines() if "vitrine" in line]
         assert left == ["/etc/vitrine", "/etc/vitrine/vitrine.ini"]
