@@ -25,6 +25,14 @@ struct rectangle rectangle_join(struct rectangle a, struct rectangle b)
                               MAX(a.bottom, b.bottom)};
 }
 
+struct rectangle rectangle_to_tiles(struct rectangle rectangle, int32_t tile,
+                                    struct rectangle whole)
+{
+    return (struct rectangle){rectangle.left / tile * tile, rectangle.top / tile * tile,
+                              MIN(roundup(rectangle.right, tile), whole.right),
+                              MIN(roundup(rectangle.bottom, tile), whole.bottom)};
+}
+
 // fmaxf also turns NaN into 0, so the conversion is always defined.
 static int32_t edge_place(float device, float margin, uint32_t side)
 {

@@ -9,6 +9,10 @@
 #include "render/samples.h"
 #include "render/sheet.h"
 
+enum {
+    TILE_SIZE = 64
+};
+
 struct canvas {
     struct gpu *gpu;
     struct canvas_spec spec; // of the surface alone
@@ -166,6 +170,9 @@ static struct rectangle canvas_confine(struct canvas *canvas)
     const struct gpu *gpu = canvas->gpu;
     struct rectangle whole = canvas_whole(canvas);
     struct rectangle area = damage_since(&canvas->damage, canvas_buffer_age(canvas), whole);
+    // v3d resolves whole tiles in hardware, and any other area with a shader.
+    if (canvas->samples.framebuffer && !gpu->info.software)
+        area = rectangle_to_tiles(area, TILE_SIZE, whole);
     glViewport(0, 0, whole.right, whole.bottom);
     glDisable(GL_DITHER);
 

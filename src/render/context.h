@@ -26,6 +26,7 @@ struct gpu {
     PFNGLVERTEXATTRIBDIVISOREXTPROC attribute_divisor;
     PFNGLRENDERBUFFERSTORAGEMULTISAMPLEANGLEPROC storage_multisample; // with the next, from GLES 3
     PFNGLBLITFRAMEBUFFERANGLEPROC blit_framebuffer;
+    PFNGLFRAMEBUFFERPARAMETERIMESAPROC framebuffer_parameter;
     // Made when first needed, and kept from show to show.
     struct program *programs;
     struct program *sheet, *gradient; // among those

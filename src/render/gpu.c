@@ -179,6 +179,8 @@ static void gpu_describe(struct gpu *gpu)
     if (gles3 && gpu->any_config) {
         gpu->storage_multisample = function_find("glRenderbufferStorageMultisample", "");
         gpu->blit_framebuffer = function_find("glBlitFramebuffer", "");
+        if (extension_listed(extensions, "GL_MESA_framebuffer_flip_y"))
+            gpu->framebuffer_parameter = function_find("glFramebufferParameteri", "MESA");
     }
 }
 

@@ -23,6 +23,9 @@ bool samples_init(struct samples *samples, struct gpu *gpu, EGLConfig config,
 
     glGenFramebuffers(1, &samples->framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, samples->framebuffer);
+    // v3d resolves in its tile buffer, with no shader, only if rows run as the surface's do.
+    if (gpu->framebuffer_parameter)
+        gpu->framebuffer_parameter(GL_FRAMEBUFFER, GL_FRAMEBUFFER_FLIP_Y_MESA, GL_TRUE);
     for (int i = 0; i < (spec->depth ? 2 : 1); i++) {
         glGenRenderbuffers(1, &samples->buffers[i]);
         glBindRenderbuffer(GL_RENDERBUFFER, samples->buffers[i]);

@@ -30,6 +30,15 @@ static void test_damage_joins_the_frames_that_a_buffer_missed(void **state)
     (void)state;
 }
 
+static void test_an_area_grows_to_whole_tiles_within_the_buffer(void **state)
+{
+    const struct rectangle whole = {0, 0, 1920, 1080};
+    struct rectangle tiles = rectangle_to_tiles((struct rectangle){65, 64, 129, 1079}, 64, whole);
+    assert_memory_equal(&tiles, (&(struct rectangle){64, 64, 192, 1080}), sizeof tiles);
+    assert_int_equal(rectangle_area(rectangle_to_tiles((struct rectangle){0}, 64, whole)), 0);
+    (void)state;
+}
+
 // Returns the number of blocks.
 static uint32_t assert_grid_covered(const uint32_t size[3], uint32_t most)
 {
@@ -203,6 +212,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_damage_joins_the_frames_that_a_buffer_missed),
+        cmocka_unit_test(test_an_area_grows_to_whole_tiles_within_the_buffer),
         cmocka_unit_test(test_blocks_hold_every_copy_once),
         cmocka_unit_test(test_any_grid_of_10000_cubes_takes_at_most_16_blocks),
         cmocka_unit_test(test_playlist_is_right_after_any_number_of_days),
