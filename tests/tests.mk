@@ -5,6 +5,8 @@ PYTHON ?= /usr/bin/python3
 CORPUS ?= ../shared
 JOBS := $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 SUBMAKE = $(MAKE) --no-print-directory $(JOBS)
+# The tests of one file may share a guest, and so stay together.
+SIDE_BY_SIDE = --numprocesses=$(shell nproc) --maxprocesses=4 --dist=loadfile
 RIG = BUILD=$(abspath $(BUILD)) CACHE=$(abspath $(CACHE)) CORPUS=$(abspath $(CORPUS)) \
 	PYTHONPATH=$(abspath tests):$(abspath board) PYTHONPYCACHEPREFIX=$(abspath $(BUILD))/pycache $(PYTHON)
 
@@ -17,7 +19,7 @@ test:
 	+@$(SUBMAKE) test-python
 
 # TESTS takes pytest's arguments: `make test-python TESTS='tests/guest -k bochs'`.
-TESTS ?= tests --ignore=tests/image
+TESTS ?= tests --ignore=tests/image $(SIDE_BY_SIDE)
 test-python: test-programs
 	$(RIG) -m pytest $(TESTS)
 

@@ -66,9 +66,10 @@ def watch(guest, job, allowed):
     assert job.returncode == 0, job.stderr
 
 
-def ink_at_the_foot(guest):
-    """How many pixels, where a notice stands, are paler than any face of the built-in cube."""
-    return int(np.sum(guest.screendump()[160:].min(axis=2) > 110))
+def notice_area(guest):
+    """The pixels of a notice's plate, provided that there is writing on it."""
+    foot = guest.screendump()[160:]
+    return int(np.sum((foot == (13, 15, 18)).all(axis=2)) if foot.min(axis=2).max() > 200 else 0)
 
 
 def has_run_the_loader(guest):
@@ -79,9 +80,9 @@ def has_run_the_loader(guest):
 
 def test_first_contact_has_a_caption_that_grows_by_the_error(guest):
     """It must come first: no config has been given yet."""
-    plain = guest.wait_for(lambda: ink_at_the_foot(guest), "the caption")
+    plain = guest.wait_for(lambda: notice_area(guest), "the caption")
     guest.write(CONFIG, "[object]\nshape = cueb\n")
-    guest.wait_for(lambda: ink_at_the_foot(guest) > 2 * plain, "the error")
+    guest.wait_for(lambda: notice_area(guest) > 2 * plain, "the error")
 
 
 def test_edits_swap_with_nothing_in_between(guest, render):
@@ -154,9 +155,10 @@ def test_a_turned_screen_starts_from_the_cache_and_its_screenshot_is_upright(gue
                      ).stdout == stamps.stdout
     assert not has_run_the_loader(guest)
     guest.run("vitrine screenshot --output Virtual-1 -o shot.png")
-    assert has_run_the_loader(guest)
     assert matches(read_picture(guest.folder / "shot.png"), np.rot90(guest.screendump()))
     assert "Virtual-1 is on" in guest.run("vitrine screenshot --output X -o -", check=False).stderr
+    guest.run("systemctl reload vitrine")
+    guest.wait_for(lambda: has_run_the_loader(guest), "a reload to pass over the cache")
 
 
 def test_only_root_and_the_group_use_the_commands(guest, render):
@@ -216,5 +218,5 @@ def test_the_cards_errors_show_for_a_minute(guest, render):
     guest.write("/run/vitrine-notices/device", "device.ini:3: there is no key 'wifi'\n")
     guest.run("touch /run/vitrine-notices/.card-edited && systemctl restart vitrine")
     guest.wait_for(lambda: not matches(guest.screendump(), good), "the notice")
-    assert ink_at_the_foot(guest)
+    assert notice_area(guest)
     guest.wait_for_picture(good)
