@@ -1,6 +1,6 @@
 # Builds Vitrine. Everything that is made goes under $(BUILD).
 
-VERSION := 0.1.0
+VERSION := 1.0.0
 
 BUILD ?= build
 # Downloads that outlive a build: guest kernels, roots and sysroots.

@@ -2,6 +2,7 @@
 // daemon no frame of its own.
 #include <stdio.h>
 #include <string.h>
+#include <sys/resource.h>
 
 #include "cli/cli.h"
 #include "cli/client.h"
@@ -14,6 +15,8 @@ static bool screenshot_save(const struct client_reply *reply, const char *path, 
         memcpy(&shot, reply->body, sizeof shot);
     if (reply->fd < 0 || strncmp(shot.version, VITRINE_VERSION, sizeof shot.version) != 0)
         return error_set(error, "the daemon is of another release; restart it");
+    // The daemon's frames go first on a board with few cores.
+    setpriority(PRIO_PROCESS, 0, PRIO_MAX);
     struct show *show = show_open(reply->fd, error);
     struct gpu *gpu = show ? gpu_create_headless(error) : NULL;
     bool saved = gpu && still_save(gpu, show, &shot.frame, shot.size, shot.samples, path, error);

@@ -59,6 +59,18 @@ def formats(folder: Path, rounds: int) -> None:
                     dict.fromkeys(small(), 4.0), ("2,000,000", "500,000")).report(rounds)
 
 
+def flips_missed_by_screenshots(guest: Guest, count: int) -> str:
+    with WatchedDaemon(guest, cube(spin=90)) as shown:
+        # The first one reads its libraries from the host, which holds up the whole guest.
+        shown.wait_for_frames(100)
+        shown.ask("screenshot", "-o", "/run/shot.png")
+        before = shown.status()["outputs"][0]
+        for _ in range(count):
+            assert shown.ask("screenshot", "-o", "/run/shot.png").returncode == 0
+        after = shown.status()["outputs"][0]
+    return f"{after['missed'] - before['missed']} of {after['frames'] - before['frames']}"
+
+
 def daemon(folder: Path, rounds: int) -> None:
     def run(shown: WatchedDaemon) -> Figures:
         flips = len(shown.calls("flip"))
@@ -82,9 +94,11 @@ def daemon(folder: Path, rounds: int) -> None:
         large, small = (measure(f"[display]\nantialias = off\n[object]\nmodel = /run/{size}.ply\n"
                                 .replace(",", "")) for size in SIZES)
         edits = [round(result["edit to screen (ms)"]) for result in measure(cube())]
+        missed = flips_missed_by_screenshots(guest, 10)
     Contest("The daemon at 640x360, by the triangles of a scan", large.pop, small.pop,
             dict.fromkeys(small[0], 10.0), SIZES).report(rounds)
     print(f"  With the cube alone, an edit is on screen after {edits} ms; the target is 100.")
+    print(f"  During ten screenshots of a turning cube, {missed} flips are missed.")
 
 
 def drivers(folder: Path, rounds: int) -> None:
