@@ -5,12 +5,12 @@ PYTHON ?= /usr/bin/python3
 CORPUS ?= ../shared
 JOBS := $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 SUBMAKE = $(MAKE) --no-print-directory $(JOBS)
-# The tests of one file may share a guest, and so stay together.
-SIDE_BY_SIDE = --numprocesses=$(shell nproc) --maxprocesses=4 --dist=loadfile
+# The tests of one file may share a guest, and so stay together. A spare worker fills their waits.
+SIDE_BY_SIDE = --numprocesses=$(shell nproc | xargs expr 1 +) --maxprocesses=4 --dist=loadfile
 RIG = BUILD=$(abspath $(BUILD)) CACHE=$(abspath $(CACHE)) CORPUS=$(abspath $(CORPUS)) \
 	PYTHONPATH=$(abspath tests):$(abspath board) PYTHONPYCACHEPREFIX=$(abspath $(BUILD))/pycache $(PYTHON)
 
-.PHONY: run test test-unit test-python test-programs sanitized unit-results lint lint-c \
+.PHONY: run test test-unit test-python test-soak test-programs sanitized unit-results lint lint-c \
 	lint-shell lint-python bench bench-browser bench-boot bench-board
 
 test:
@@ -19,9 +19,13 @@ test:
 	+@$(SUBMAKE) test-python
 
 # TESTS takes pytest's arguments: `make test-python TESTS='tests/guest -k bochs'`.
-TESTS ?= tests --ignore=tests/image $(SIDE_BY_SIDE)
+TESTS ?= tests --ignore=tests/image --ignore=tests/soak $(SIDE_BY_SIDE)
 test-python: test-programs
 	$(RIG) -m pytest $(TESTS)
+
+test-soak:
+	@.ci/install-packages build run guest test
+	+@$(SUBMAKE) test-python TESTS='tests/soak --capture=no'
 
 # What the Python tests run. Each folder of tests may add to it.
 test-programs: all
