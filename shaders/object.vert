@@ -65,6 +65,24 @@ uniform vec4 u_uv_rows[3];
 #endif
 #endif
 
+#ifdef FINE
+#include "light.glsl"
+uniform vec4 u_color;
+uniform bool u_inside; // in the pass that draws a closed mesh's far sides
+varying vec3 v_front;
+varying vec3 v_back;
+
+vec3 vertex_shade(vec3 normal, vec3 to_eye)
+{
+    vec4 base = u_color;
+#ifdef VERTEX_COLOR
+    base *= clamp(a_color, 0.0, 1.0);
+#endif
+    vec4 light = surface_light(base, normal, to_eye, u_surface.x, u_surface.y, 1.0, u_emissive);
+    return clamp(srgb_encode(light.rgb), 0.0, 1.0);
+}
+#endif
+
 void main()
 {
     vec4 position = a_position;
@@ -110,7 +128,15 @@ void main()
 #ifdef COPIES
     world += u_cell_step * a_cell.xyz;
 #endif
-    v_to_eye = u_eye.xyz - world * u_eye.w;
+    vec3 to_eye = u_eye.xyz - world * u_eye.w;
+    v_to_eye = to_eye;
+#endif
+
+#ifdef FINE
+    v_front = vertex_shade(u_inside ? -normal : normal, to_eye);
+#ifdef TWO_SIDED
+    v_back = vertex_shade(-normal, to_eye);
+#endif
 #endif
 
 #ifdef NORMAL_MAP

@@ -21,7 +21,7 @@ struct bench {
     bool json;
 
     uint32_t samples;
-    double started_ms, first_frame_ms, cpu_ms;
+    double started_ms, load_ms, first_frame_ms, cpu_ms;
     double repainted; // pixels, over all frames
     double *frame_ms;
 };
@@ -90,7 +90,9 @@ static bool bench_measure(struct bench *bench, const struct offscreen *offscreen
 
 static bool bench_run(struct bench *bench, struct gpu *gpu, struct error *error)
 {
+    bench->load_ms = -clock_ms(CLOCK_MONOTONIC);
     struct show *show = offscreen_load(gpu, bench->path, bench->size, error);
+    bench->load_ms += clock_ms(CLOCK_MONOTONIC);
     if (!show)
         return false;
     const struct show_display *display = &show->displays[0];
@@ -137,6 +139,7 @@ static void bench_print(const struct bench *bench, const struct gpu_info *info)
         {"repainted_percent", "repainted", "%",
          100 * bench->repainted / frames / bench->size.width / bench->size.height},
         {"first_frame_ms", "first frame", "ms", bench->first_frame_ms},
+        {"load_ms", "of it, loading", "ms", bench->load_ms},
         {"peak_memory_mib", "peak memory", "MiB", (double)usage.ru_maxrss / 1024},
     };
 
@@ -145,7 +148,7 @@ static void bench_print(const struct bench *bench, const struct gpu_info *info)
                bench->samples ? "antialiased" : "not antialiased", info->renderer,
                info->software ? ", which is software" : "");
         for (size_t i = 0; i < LENGTH(figures); i++)
-            printf("  %-13s %9.3f %s\n", figures[i].label, figures[i].value, figures[i].unit);
+            printf("  %-14s %9.3f %s\n", figures[i].label, figures[i].value, figures[i].unit);
         return;
     }
     printf("{\"frames\": %zu, \"width\": %u, \"height\": %u, \"samples\": %u, \"software\": %s",

@@ -47,6 +47,15 @@ static uint32_t light_features(const struct show_material *material, const struc
     return features | (matte ? FEATURE_MATTE : 0);
 }
 
+// On small triangles that looks the same, unless a map or a sharp highlight can change within one.
+static bool lights_at_vertices(const struct show_material *material, uint32_t features)
+{
+    const uint32_t plain = FEATURE_LIT | FEATURE_LINEAR | FEATURE_VERTEX_COLOR | FEATURE_TWO_SIDED |
+                           FEATURE_RELIEF | FEATURE_MATTE;
+    return material->flags & SHOW_MATERIAL_FINE && !(features & ~plain) &&
+           material->roughness >= 0.5F + 0.3F * material->metallic;
+}
+
 // The built-in half of a custom program: with a user's vertex shader, it reads only the varyings
 // that the user's source names.
 static uint32_t custom_features(const struct show *show, const struct show_material *material)
@@ -77,7 +86,12 @@ uint32_t material_features(const struct show *show, const struct show_draw *draw
         return features | map_features(material, 1U << SHOW_MAP_COLOR);
     if (draw->sides != SHOW_SIDES_FRONT && mesh->primitive >= SHOW_TRIANGLES)
         features |= FEATURE_TWO_SIDED;
-    return features | light_features(material, mesh);
+    features |= light_features(material, mesh);
+    if (!lights_at_vertices(material, features))
+        return features;
+    // A closed mesh shows its inside only in a pass of its own, so one colour a vertex is enough.
+    return FEATURE_FINE |
+           (draw->sides == SHOW_SIDES_BOTH ? features : features & ~(uint32_t)FEATURE_TWO_SIDED);
 }
 
 // Each texture coordinate is a dot product with both UV sets, plus an offset.

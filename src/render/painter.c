@@ -167,7 +167,9 @@ static void painter_draw_sides(const struct painter *painter, const struct item 
         glEnable(GL_CULL_FACE);
         if (far_sides_first) {
             glCullFace(GL_FRONT);
+            glUniform1i(item->program->at.inside, true);
             painter_draw_blocks(painter, item, model, step);
+            glUniform1i(item->program->at.inside, false);
         }
         glCullFace(GL_BACK);
     }

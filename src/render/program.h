@@ -26,6 +26,7 @@
     X(GLASS)                \
     X(CLEARCOAT)            \
     X(SHEEN)                \
+    X(FINE)                 \
     X(CUSTOM)               \
     X(SHEET)                \
     X(GRADIENT)
@@ -62,6 +63,7 @@ enum program_feature {
     X(surface)              \
     X(layers)               \
     X(sheen)                \
+    X(inside)               \
     X(cutoff)               \
     X(bottom)               \
     X(tiles)

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#define SHOW_VERSION 2
+#define SHOW_VERSION 3
 #define SHOW_NONE UINT32_MAX
 
 enum {
@@ -203,6 +203,7 @@ enum show_material_flag {
     SHOW_MATERIAL_MASK = 1 << 2,
     SHOW_MATERIAL_BLEND = 1 << 3,  // with neither this nor MASK, alpha is ignored
     SHOW_MATERIAL_RELIEF = 1 << 4, // lit from one side, since only its shape can be seen
+    SHOW_MATERIAL_FINE = 1 << 5,   // its meshes' triangles are small beside the model
 };
 
 struct show_shader {

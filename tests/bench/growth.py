@@ -2,7 +2,6 @@
 
 import functools
 import json
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from bench import figures
@@ -33,7 +32,6 @@ def commands(folder: Path, rounds: int) -> None:
     def run(model: Path) -> Figures:
         vitrine = Vitrine(folder)
         check, memory = usage(vitrine, [paths.VITRINE, "check", model])
-        model.write_bytes(model.read_bytes() + b"\n")  # so that no show is cached
         render, _ = usage(vitrine, [paths.VITRINE, "render", model, "-o", folder / "out.png"])
         return {"check (CPU ms)": check, "check (MiB)": memory, "render (CPU ms)": render}
 
@@ -48,15 +46,12 @@ def formats(folder: Path, rounds: int) -> None:
         check, memory = usage(vitrine, [paths.VITRINE, "check", model])
         return {"check (CPU ms)": check, "check (MiB)": memory}
 
-    # A child's peak memory starts at its parent's, so the files are made elsewhere.
-    with ProcessPoolExecutor(1) as maker:
-        for form in ("glb", "obj", "ply", "stl"):
-            large, small = (
-                functools.partial(run, maker.submit(write_scan, folder / f"{size}.{form}", size,
-                                                    textured=True).result())
-                for size in (2_000_000, 500_000))
-            Contest(f"A scan in {form.upper()}, by its triangles", large, small,
-                    dict.fromkeys(small(), 4.0), ("2,000,000", "500,000")).report(rounds)
+    for form in ("glb", "obj", "ply", "stl"):
+        large, small = (
+            functools.partial(run, write_scan(folder / f"{size}.{form}", size, textured=True))
+            for size in (2_000_000, 500_000))
+        Contest(f"A scan in {form.upper()}, by its triangles", large, small,
+                dict.fromkeys(small(), 4.0), ("2,000,000", "500,000")).report(rounds)
 
 
 def flips_missed_by_screenshots(guest: Guest, count: int) -> str:

@@ -20,12 +20,14 @@ BUNNY = Path("/usr/share/glmark2/models/bunny.obj")
 
 def usage(vitrine: Vitrine, command: Sequence[object]) -> tuple[float, float]:
     """The CPU milliseconds and the peak MiB of a command, with its helpers."""
-    with subprocess.Popen(list(map(str, command)), env=vitrine.environment,
-                          stdout=subprocess.DEVNULL) as process:
+    # A child's peak memory starts at its parent's, so the parent must be a small program.
+    peak = vitrine.folder / "peak"
+    with subprocess.Popen(list(map(str, ["time", "-f", "%M", "-o", peak, *command])),
+                          env=vitrine.environment, stdout=subprocess.DEVNULL) as process:
         _, status, used = os.wait4(process.pid, 0)
     if status:
         raise RuntimeError(f"{command} failed")
-    return 1000 * (used.ru_utime + used.ru_stime), used.ru_maxrss / 1024
+    return 1000 * (used.ru_utime + used.ru_stime), int(peak.read_text()) / 1024
 
 
 def by_difference(vitrine: Vitrine, command: Callable[[int], Sequence[object]], frames: int) -> Run:

@@ -1,11 +1,17 @@
 // Materials, as the config and the meshes that use them change them.
+#include <cglm/cglm.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "load/model/bake.h"
 #include "load/model/shading.h"
+#include "load/outline.h"
 #include "load/picture/scaler.h"
+
+enum {
+    FINE_EDGES = 50 // of a fine mesh, that fit along the diagonal of its box
+};
 
 // A warm stone, in sRGB, that is light enough to stand out and dark enough to keep its highlights.
 static const float default_color[3] = {0.86F, 0.84F, 0.80F};
@@ -148,6 +154,29 @@ static float choose_point_size(const struct bake *bake)
     return (float)fmax(fmin(2 * side / sqrt(points), side / 120), 1.5);
 }
 
+// Whether nearly all of the surface is in triangles that are short beside the whole.
+static bool is_fine(const struct mesh *mesh)
+{
+    if (mesh->primitive != SHOW_TRIANGLES || mesh->morph_count > 0)
+        return false;
+    vec3 *points = (vec3 *)mesh->attributes[SHOW_POSITION];
+    struct box box = box_around(mesh->attributes[SHOW_POSITION], mesh->vertex_count);
+    float short_edge = glm_vec3_distance(box.low, box.high) / FINE_EDGES;
+    double areas[2] = {0};
+    for (const uint32_t *corners = mesh->indices; corners < mesh->indices + mesh->index_count;
+         corners += 3) {
+        vec3 edges[3], across;
+        bool small = true;
+        for (int k = 0; k < 3; k++) {
+            glm_vec3_sub(points[corners[(k + 1) % 3]], points[corners[k]], edges[k]);
+            small &= glm_vec3_norm2(edges[k]) <= short_edge * short_edge;
+        }
+        glm_vec3_cross(edges[0], edges[1], across);
+        areas[small] += glm_vec3_norm(across);
+    }
+    return areas[true] > 50 * areas[false];
+}
+
 uint32_t material_write(struct bake *bake, const struct bake_batch *batch)
 {
     const struct asset_material *material = &bake->asset.materials.items[batch->material];
@@ -176,6 +205,7 @@ uint32_t material_write(struct bake *bake, const struct bake_batch *batch)
     show.flags |= (linear ? SHOW_MATERIAL_LINEAR : 0) | (lit ? SHOW_MATERIAL_LIT : 0);
     if (!lit || show.maps[SHOW_MAP_COLOR].texture != SHOW_NONE)
         show.flags &= ~(uint32_t)SHOW_MATERIAL_RELIEF;
+    show.flags |= lit && !has_map(&show) && is_fine(mesh) ? SHOW_MATERIAL_FINE : 0;
     show.transmission = lit ? show.transmission : 0;
 
     show.line_width = bake->look->line_width > 0 ? bake->look->line_width : 1;
