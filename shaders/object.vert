@@ -65,11 +65,14 @@ uniform vec4 u_uv_rows[3];
 #endif
 #endif
 
-#ifdef FINE
+#ifdef PER_VERTEX
+varying vec3 v_front;
+#endif
+
+#if defined(PER_VERTEX) && defined(LIT)
 #include "light.glsl"
 uniform vec4 u_color;
 uniform bool u_inside; // in the pass that draws a closed mesh's far sides
-varying vec3 v_front;
 varying vec3 v_back;
 
 vec3 vertex_shade(vec3 normal, vec3 to_eye)
@@ -132,11 +135,13 @@ void main()
     v_to_eye = to_eye;
 #endif
 
-#ifdef FINE
+#if defined(PER_VERTEX) && defined(LIT)
     v_front = vertex_shade(u_inside ? -normal : normal, to_eye);
 #ifdef TWO_SIDED
     v_back = vertex_shade(-normal, to_eye);
 #endif
+#elif defined(PER_VERTEX)
+    v_front = a_color.rgb;
 #endif
 
 #ifdef NORMAL_MAP

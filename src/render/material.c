@@ -47,6 +47,13 @@ static uint32_t light_features(const struct show_material *material, const struc
     return features | (matte ? FEATURE_MATTE : 0);
 }
 
+// Whether they reach the screen as they are, which leaves a pixel nothing to work out.
+static bool shows_vertex_colors(const struct show_material *material, uint32_t features)
+{
+    return features == FEATURE_VERTEX_COLOR && glm_vec3_eq((float *)material->color, 1) &&
+           material->maps[SHOW_MAP_COLOR].texture == SHOW_NONE;
+}
+
 // On small triangles that looks the same, unless a map or a sharp highlight can change within one.
 static bool lights_at_vertices(const struct show_material *material, uint32_t features)
 {
@@ -82,6 +89,8 @@ uint32_t material_features(const struct show *show, const struct show_draw *draw
 
     if (mesh->attributes[SHOW_COLOR].components)
         features |= FEATURE_VERTEX_COLOR;
+    if (!(material->flags & SHOW_MATERIAL_LIT) && shows_vertex_colors(material, features))
+        return features | FEATURE_PER_VERTEX;
     if (!(material->flags & SHOW_MATERIAL_LIT) || !mesh->attributes[SHOW_NORMAL].components)
         return features | map_features(material, 1U << SHOW_MAP_COLOR);
     if (draw->sides != SHOW_SIDES_FRONT && mesh->primitive >= SHOW_TRIANGLES)
@@ -90,7 +99,7 @@ uint32_t material_features(const struct show *show, const struct show_draw *draw
     if (!lights_at_vertices(material, features))
         return features;
     // A closed mesh shows its inside only in a pass of its own, so one colour a vertex is enough.
-    return FEATURE_FINE |
+    return FEATURE_PER_VERTEX |
            (draw->sides == SHOW_SIDES_BOTH ? features : features & ~(uint32_t)FEATURE_TWO_SIDED);
 }
 

@@ -139,8 +139,8 @@ static struct shader_text shader_built_in(GLenum type, uint32_t features)
                    : (struct shader_text){"built-in object.vert", shader_object_vert, true};
     if (features & FEATURE_SHEET)
         return (struct shader_text){"built-in sheet.frag", shader_sheet_frag, true};
-    if (features & FEATURE_FINE)
-        return (struct shader_text){"built-in fine.frag", shader_fine_frag, true};
+    if (features & FEATURE_PER_VERTEX)
+        return (struct shader_text){"built-in per_vertex.frag", shader_per_vertex_frag, true};
     return (struct shader_text){"built-in object.frag", shader_object_frag, true};
 }
 

@@ -26,7 +26,7 @@
     X(GLASS)                \
     X(CLEARCOAT)            \
     X(SHEEN)                \
-    X(FINE)                 \
+    X(PER_VERTEX)           \
     X(CUSTOM)               \
     X(SHEET)                \
     X(GRADIENT)

@@ -16,7 +16,7 @@ from rig.drivers import DRIVERS, RENDERERS, run_on_driver
 SHEETS = {"SHEET", "GRADIENT"}
 UNLIT = {"VERTEX_COLOR", "COPIES", "SKIN", "POINTS", "LINEAR", "MASK", "BLEND", "COLOR_MAP",
          "CUSTOM"}
-FINE = {"FINE", "VERTEX_COLOR", "COPIES", "TWO_SIDED", "RELIEF", "MATTE"}
+PER_VERTEX = {"PER_VERTEX", "VERTEX_COLOR", "COPIES", "LIT", "TWO_SIDED", "RELIEF", "MATTE"}
 
 
 def possible(wanted):
@@ -24,8 +24,10 @@ def possible(wanted):
     features = set(wanted)
     if "CUSTOM" in features:
         features &= UNLIT
-    elif "FINE" in features:
-        features &= FINE
+    elif "PER_VERTEX" in features:
+        features &= PER_VERTEX
+        if not features & {"LIT", "TWO_SIDED", "RELIEF", "MATTE"}:
+            return frozenset(features | {"VERTEX_COLOR"})
     if features - UNLIT:
         features |= {"LIT", "LINEAR"}
     if "PACKED_OCCLUSION" in features:
@@ -49,9 +51,9 @@ def choose_variants(names):
     def pairs(variant):
         return set(itertools.combinations([(name, name in variant) for name in features], 2))
 
-    everything = set(features) - {"CUSTOM", "FINE"}
+    everything = set(features) - {"CUSTOM", "PER_VERTEX"}
     chosen = [possible(wanted) for wanted in (
-        [], features, FINE, FINE - {"MATTE"}, everything, everything - {"POINTS"},
+        [], features, PER_VERTEX, PER_VERTEX - {"MATTE"}, everything, everything - {"POINTS"},
         everything - {"POINTS", "PACKED_OCCLUSION"}, *([name] for name in features))]
     candidates = {variant: pairs(variant) for variant in at_random(300)}
     met = set().union(*map(pairs, chosen))

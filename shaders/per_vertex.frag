@@ -1,5 +1,9 @@
-// Colours a mesh that is fine enough to have been lit at its vertices.
+// Shows the colours that the vertex shader has finished.
+#ifdef GL_FRAGMENT_PRECISION_HIGH
+precision highp float;
+#else
 precision mediump float;
+#endif
 
 varying vec3 v_front;
 #ifdef TWO_SIDED
