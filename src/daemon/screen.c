@@ -88,8 +88,9 @@ bool screen_equip(struct screen *screen, uint32_t samples, bool depth, struct er
     // The old buffers go first, since a small board has no room for two sets.
     screen_release(screen);
     screen->spec = spec;
-    screen->surface = kms_surface_create(screen->pipe, spec.width, spec.height,
-                                         !screen->fallback.no_modifiers, error);
+    screen->surface =
+        kms_surface_create(screen->pipe, spec.width, spec.height, !screen->fallback.no_modifiers,
+                           gpu_get_info(screen->gpu)->software, error);
     if (screen->surface)
         screen->canvas =
             canvas_create_window(screen->gpu, kms_surface_get_gbm(screen->surface), &spec, error);

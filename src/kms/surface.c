@@ -12,18 +12,20 @@ struct buffer {
     struct buffer *next;
     uint32_t framebuffer;
     struct drm_mode_rect stale; // what has changed since it was last on screen
+    void *mapping;              // or NULL
 };
 
 struct kms_surface {
     struct kms_device *device;
     struct gbm_surface *gbm;
     bool explicit_layout;
+    bool software;
     struct buffer *buffers;
     struct gbm_bo *shown, *taken;
 };
 
 struct kms_surface *kms_surface_create(const struct kms_pipe *pipe, uint32_t width, uint32_t height,
-                                       bool modifiers, struct error *error)
+                                       bool modifiers, bool software, struct error *error)
 {
     struct gbm_device *gbm = kms_device_get_gbm(pipe->device, error);
     if (!gbm)
@@ -31,6 +33,7 @@ struct kms_surface *kms_surface_create(const struct kms_pipe *pipe, uint32_t wid
     struct kms_surface *surface = calloc(1, sizeof *surface);
     if (surface) {
         surface->device = pipe->device;
+        surface->software = software;
         if (modifiers && pipe->modifier_count)
             surface->gbm = gbm_surface_create_with_modifiers(gbm, width, height, pipe->format,
                                                              pipe->modifiers, pipe->modifier_count);
@@ -82,8 +85,9 @@ struct gbm_surface *kms_surface_get_gbm(const struct kms_surface *surface)
 
 static void buffer_destroy(struct gbm_bo *bo, void *data)
 {
-    (void)bo;
     struct buffer *buffer = data;
+    if (buffer->mapping)
+        gbm_bo_unmap(bo, buffer->mapping);
     if (buffer->surface) {
         struct buffer **link = &buffer->surface->buffers;
         while (*link != buffer)
@@ -127,6 +131,10 @@ static struct buffer *surface_get_buffer(struct kms_surface *surface, struct gbm
                                          struct error *error)
 {
     struct buffer *buffer = gbm_bo_get_user_data(bo);
+    // Unless something else holds a mapping, Mesa's software renderer maps the buffer anew for each
+    // frame and faults every page in again. This waits for its second turn, to spare the start.
+    if (buffer && surface->software && !buffer->mapping)
+        gbm_bo_map(bo, 0, 0, 1, 1, GBM_BO_TRANSFER_READ, &(uint32_t){0}, &buffer->mapping);
     if (buffer)
         return buffer;
     buffer = calloc(1, sizeof *buffer);

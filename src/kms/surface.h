@@ -4,8 +4,9 @@
 #include "kms/pipe.h"
 
 // Without `modifiers`, or where GBM refuses them, the driver picks the layout by itself.
+// `software` says that the CPU will draw on it.
 struct kms_surface *kms_surface_create(const struct kms_pipe *pipe, uint32_t width, uint32_t height,
-                                       bool modifiers, struct error *error);
+                                       bool modifiers, bool software, struct error *error);
 
 // Gives back the buffers that it holds. Mesa keeps its account of them in the EGL surface, so this
 // must come before that is destroyed, and nothing may be drawn after it.

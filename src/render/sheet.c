@@ -81,11 +81,15 @@ void sheet_draw_background(const struct painter *painter)
     const struct show_scene *scene = &painter->stage->show->scenes[painter->set->scene];
     glClearColor(scene->top[0], scene->top[1], scene->top[2], 1);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    // llvmpipe clears a part of the picture four times as fast where no triangle shares the batch.
+    const struct gpu *gpu = painter->stage->gpu;
+    const struct view *view = painter->view;
+    if (gpu->info.software && !painter->set->needs_depth &&
+        rectangle_area(painter->area) < (int64_t)view->buffer.width * view->buffer.height)
+        glFlush();
     if (!scene_has_gradient(scene))
         return;
 
-    const struct gpu *gpu = painter->stage->gpu;
-    const struct view *view = painter->view;
     glUseProgram(gpu->gradient->name);
     glUniform4fv(gpu->gradient->at.color, 1, scene->top);
     glUniform4fv(gpu->gradient->at.bottom, 1, scene->bottom);
