@@ -17,6 +17,13 @@ from rig.debian import Archive
 SUITE = "trixie-backports"
 
 
+def _unsigned(module: bytes) -> bytes:
+    """Checking a signature takes longer than loading the module, and without Secure Boot it guards
+    nothing. It is followed by 12 bytes that end in its length, and by a line of text."""
+    body = module.removesuffix(b"~Module signature appended~\n")
+    return body[:-12 - int.from_bytes(body[-4:], "big")] if body != module else module
+
+
 def module_name(path: str) -> str:
     return Path(path).name.partition(".")[0].replace("-", "_")
 
@@ -61,7 +68,7 @@ class Kernel:
         for file in self._module_files(patterns):
             copy = target / file.relative_to(self.folder).with_suffix("")
             copy.parent.mkdir(parents=True, exist_ok=True)
-            copy.write_bytes(lzma.decompress(file.read_bytes()))
+            copy.write_bytes(_unsigned(lzma.decompress(file.read_bytes())))
         run("depmod", "-b", root, self.folder.name)
 
 

@@ -212,6 +212,9 @@ static void displays_scan(struct displays *displays, int64_t now)
     for (struct card *card = displays->cards; card; card = card->next)
         if (card->device)
             scan_probe(&scan, card);
+    // At boot this goes on while the kernel is still loading the card's driver.
+    if (!displays->cards)
+        gpu_load_libraries();
     if (displays->output_count && scan.gravity <= GRAVITY_NO_SCREEN)
         displays->problem.text[0] = '\0';
 

@@ -208,6 +208,11 @@ static struct gpu *gpu_create(EGLenum platform, void *native, struct error *erro
     return NULL;
 }
 
+void gpu_load_libraries(void)
+{
+    eglQueryString(EGL_NO_DISPLAY, EGL_EXTENSIONS);
+}
+
 struct gpu *gpu_create_gbm(void *gbm_device, struct error *error)
 {
     return gpu_create(EGL_PLATFORM_GBM_KHR, gbm_device, error);

@@ -12,6 +12,9 @@ struct gpu_info {
     uint32_t max_size; // of a texture or a canvas, each way
 };
 
+// Loads the driver's libraries, which from a card takes seconds and needs no device.
+void gpu_load_libraries(void);
+
 // `gbm_device` is a struct gbm_device, which must outlive the result.
 struct gpu *gpu_create_gbm(void *gbm_device, struct error *error);
 

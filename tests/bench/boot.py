@@ -14,7 +14,7 @@ from rig.qemu import X86_COUNTED_WORK
 
 BUILT = paths.BUILD / "image/pc"
 TOTAL = "first flip (s)"
-PARTS = ("  kernel and initramfs", "  systemd, until the program", "  until it has the card",
+PARTS = ("  kernel and initramfs", "  systemd, until the program", "  until it starts Mesa",
          "  Mesa's start", "  the program's own")
 
 # The image is left as it is: the tools come on a second disk, and the units as credentials.

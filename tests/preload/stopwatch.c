@@ -50,10 +50,22 @@ static int commit_end(int result)
     return result;
 }
 
+static void mesa_begin(void)
+{
+    if (mesa_start == 0)
+        mesa_start = clock_read(CLOCK_MONOTONIC);
+}
+
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+const char *eglQueryString(EGLDisplay display, EGLint name)
+{
+    mesa_begin();
+    return REAL(eglQueryString)(display, name);
+}
+
 struct gbm_device *gbm_create_device(int fd)
 {
-    mesa_start = clock_read(CLOCK_MONOTONIC);
+    mesa_begin();
     return REAL(gbm_create_device)(fd);
 }
 
