@@ -161,7 +161,7 @@ static void test_mipmaps_average_light_by_alpha_and_data_plainly(void **state)
     void *data = png_make(4, 1, pixels, &size);
     char path[32];
     int fd = memory_file("", 0, path);
-    struct load load = {show_writer_create(fd), one_screen, NULL, textures_create()};
+    struct load load = {show_writer_create(fd), one_screen, NULL, textures_create(), NULL};
     const struct texture_file files[] = {
         {data, size, 4, false},
         {data, size - 20, 4, true},
