@@ -65,4 +65,4 @@ clean:
 	rm -rf $(BUILD)
 
 include $(wildcard shaders/*.mk tests/*.mk board/*.mk examples/*.mk)
--include $(wildcard $(BUILD)/*/*/*.d $(BUILD)/*/*/*/*.d)
+-include $(wildcard $(foreach top,src tests,$(BUILD)/$(top)/*/*.d $(BUILD)/$(top)/*/*/*.d))

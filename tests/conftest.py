@@ -1,5 +1,6 @@
 """Fixtures for every folder of tests."""
 
+import subprocess
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Callable, Iterator
@@ -28,6 +29,15 @@ def corpus() -> Path:
     if not (paths.CORPUS / "models").is_dir():
         pytest.skip(f"NOT TESTED: no corpus at {paths.CORPUS}; name it with CORPUS=FOLDER")
     return paths.CORPUS
+
+
+@pytest.fixture(scope="session")
+def readable_surface_samples() -> None:
+    """For pictures that are antialiased in GLES 2's way, which llvmpipe cannot always give back."""
+    version = subprocess.run(["dpkg-query", "--show", "--showformat=${Version}", "libegl-mesa0"],
+                             capture_output=True, text=True).stdout
+    if version.startswith("25."):
+        pytest.skip("NOT TESTED: llvmpipe in Mesa 25 refuses to read a multisampled pbuffer")
 
 
 @pytest.fixture

@@ -134,6 +134,10 @@ static int64_t frames_draw(struct output *output, bool hasty, int64_t now)
         !canvas_differs(screen->canvas, output->stock->stage, &frame))
         return frames_rest(output, &frame);
 
+    // llvmpipe crashes if it cannot map its buffer, as when the firmware's card gives way at boot.
+    if (gpu_get_info(screen->gpu)->software && !kms_device_is_there(screen->pipe->device))
+        return NEVER;
+
     struct canvas_report report;
     uint32_t samples = output->pace.taken & PACE_NO_SAMPLES ? 0 : output->samples;
     if (!screen_equip(screen, samples, output->depth, &output->error) ||

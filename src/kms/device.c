@@ -107,6 +107,13 @@ void kms_device_destroy(struct kms_device *device)
     free(device);
 }
 
+bool kms_device_is_there(struct kms_device *device)
+{
+    uint64_t value = 0;
+    device->lost |= drmGetCap(device->fd, DRM_CAP_DUMB_BUFFER, &value) != 0 && errno == ENODEV;
+    return !device->lost;
+}
+
 struct gbm_device *kms_device_get_gbm(struct kms_device *device, struct error *error)
 {
     if (!device->gbm)

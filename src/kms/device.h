@@ -34,6 +34,9 @@ struct kms_device *kms_device_adopt(int fd, struct error *error);
 // Destroy its pipes and surfaces first. The picture stays until the last copy of `fd` is closed.
 void kms_device_destroy(struct kms_device *device);
 
+// Asks the kernel whether it is still plugged in, and sets `lost` if not.
+bool kms_device_is_there(struct kms_device *device);
+
 // Made at the first call, which loads the GPU's driver.
 struct gbm_device *kms_device_get_gbm(struct kms_device *device, struct error *error);
 void kms_device_drop_gbm(struct kms_device *device);

@@ -63,21 +63,26 @@ def test_materials(vitrine, corpus, model):
     check_same_motion(vitrine, f"[object]\nmodel = {corpus}/models/{model}\nspin = 30\n")
 
 
-@pytest.mark.parametrize("example, time", [
+EXAMPLES = pytest.mark.parametrize("example, time", [
     pytest.param("primitives.ini", 2, id="lines and points"),
     pytest.param("shapes.ini", 2, id="solids"),
     pytest.param("ripple/vitrine.ini", 2, id="custom shaders"),
     pytest.param("museum/vitrine.ini", 2, id="model, gradient and captions"),
     pytest.param("shop/vitrine.ini", 12.5, id="pictures in a fade"),
 ])
-def test_examples_crisp_and_antialiased(vitrine, example, time):
-    file = shutil.copytree(paths.SOURCE / "examples", vitrine.folder / "examples") / example
-    smooth = render_plainly(vitrine, file, time)
-    one_sample = 64
-    assert difference(smooth, vitrine.render(file, SIZE, time), one_sample) <= 0.0003
 
+
+@EXAMPLES
+def test_examples_crisp(vitrine, example, time):
+    file = shutil.copytree(paths.SOURCE / "examples", vitrine.folder / "examples") / example
     text = file.read_text()
     file.write_text(text.replace("[display]\n", CRISP) if "[display]\n" in text else CRISP + text)
-    crisp = render_plainly(vitrine, file, time)
-    assert matches(crisp, vitrine.render(file, SIZE, time))
-    assert not matches(crisp, smooth)
+    assert matches(render_plainly(vitrine, file, time), vitrine.render(file, SIZE, time))
+
+
+@EXAMPLES
+def test_examples_antialiased(readable_surface_samples, vitrine, example, time):
+    file = paths.SOURCE / "examples" / example
+    one_sample = 64
+    assert difference(render_plainly(vitrine, file, time), vitrine.render(file, SIZE, time),
+                      one_sample) <= 0.0003

@@ -147,7 +147,13 @@ def test_card_goes_away_and_comes_back(guest, check_picture):
     guest.unplug("card1-Virtual-1")
     with WatchedDaemon(guest, TURNING) as daemon:
         daemon.wait_for_flips()
-        guest.run(f"echo {address} >{driver}/unbind")
+        # It is held between two frames, in epoll, so that it wakes to a frame due on no card.
+        pid = daemon.job.pid
+        guest.run(f"""
+            until kill -s STOP {pid} && sleep 0.2 && grep -qE '^(232|281|441) ' /proc/{pid}/syscall
+            do kill -s CONT {pid}; sleep 0.05; done
+            echo {address} >{driver}/unbind
+            kill -s CONT {pid}""")
         daemon.job.wait_for_output("has gone")
         guest.run(f"echo {address} >{driver}/bind")
         check_picture(daemon, "card1")

@@ -77,7 +77,9 @@ def test_later_object_covers_an_earlier_one_in_the_same_plane(draw):
 
 @pytest.mark.parametrize("antialias, greys", [("off", 2), ("on", 5), ("auto", 5)])
 @pytest.mark.parametrize("gles", ["2.0", "3.0"])
-def test_antialiasing_takes_four_samples(vitrine, draw, gles, antialias, greys):
+def test_antialiasing_takes_four_samples(request, vitrine, draw, gles, antialias, greys):
+    if gles == "2.0" and antialias != "off":
+        request.getfixturevalue("readable_surface_samples")
     vitrine.environment["MESA_GLES_VERSION_OVERRIDE"] = gles
     picture = draw("layout = xy\nvertices = -0.9 -0.8, 0.9 -0.3, 0.1 0.9\n", antialias)
     assert len(np.unique(picture)) == greys

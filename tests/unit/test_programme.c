@@ -172,6 +172,7 @@ void kms_pipes_dispatch(struct kms_device *device) { fail(); }
 bool kms_pipe_switch_off(struct kms_pipe *pipe, struct error *error) { return true; }
 struct kms_surface *kms_surface_create(const struct kms_pipe *pipe, uint32_t width, uint32_t height,
                                        bool modifiers, bool software, struct error *error) { return (void *)&board; }
+bool kms_device_is_there(struct kms_device *device) { return true; }
 void kms_surface_unlock(struct kms_surface *surface) {}
 void kms_surface_destroy(struct kms_surface *surface) {}
 struct gbm_surface *kms_surface_get_gbm(const struct kms_surface *surface) { return (void *)&board; }
