@@ -135,7 +135,8 @@ class Kiosk:
         self.good_edit()
 
     def full_disk(self):
-        # The config keeps its block, so that it can still be edited in place.
+        # A config that is not empty has a block, in which it can still be edited.
+        self.good_edit()
         self.stage_good()
         self.run("cat /dev/zero >/disk/ballast; "
                  f"dd if=next/vitrine.ini of={CONFIG} conv=notrunc && "
