@@ -27,7 +27,7 @@ def wait_for_notice(daemon, *parts):
 
 
 def test_the_cube_gives_name_address_and_error_until_a_config_is_good(daemon, program):
-    daemon.start(program=program, setup="echo hall-3 >/proc/sys/kernel/hostname")
+    daemon.start(program=program, setup="hostname hall-3")
     wait_for_notice(daemon, "hall-3\nNo network address yet")
     assert notices(daemon)[0] == ""
     subprocess.run(["nsenter", "-U", "-n", "--preserve-credentials", "-t", str(daemon.pid), "sh",

@@ -216,7 +216,9 @@ def test_the_cards_errors_show_for_a_minute(guest, render):
     """The minute is waited out."""
     good = show(guest, render, cube())
     guest.write("/run/vitrine-notices/device", "device.ini:3: there is no key 'wifi'\n")
-    guest.run("touch /run/vitrine-notices/.card-edited && systemctl restart vitrine")
+    # As after a boot: an earlier daemon that ran for a minute has left a mark that it is over.
+    guest.run("systemctl stop vitrine && rm -f /run/vitrine/card-minute-used && "
+              "touch /run/vitrine-notices/.card-edited && systemctl start vitrine")
     guest.wait_for(lambda: not matches(guest.screendump(), good), "the notice")
     assert notice_area(guest)
     guest.wait_for_picture(good)

@@ -65,7 +65,8 @@ static void set_from_corners(struct mesh *mesh, enum show_slot slot, size_t widt
     size_t size = width * sizeof *values;
     for (size_t i = 0; i < mesh->index_count; i++) {
         uint32_t old = mesh->indices[i], twin = heads[old];
-        for (int tried = 1; twin && memcmp(values + (twin - 1) * width, values + i * width, size);)
+        for (int tried = 1;
+             twin && memcmp(values + (twin - 1) * width, values + i * width, size) != 0;)
             twin = tried++ < TWINS_SEARCHED ? next[twin - 1] : 0;
         if (!twin) {
             memmove(values + count * width, values + i * width, size);
