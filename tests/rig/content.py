@@ -1,5 +1,6 @@
 """Small content for the tests of push and pull, and a way to tell whether a folder has changed."""
 
+import glob
 import io
 import json
 import struct
@@ -63,9 +64,11 @@ def save(folder: Path, files: dict[str, bytes]) -> Path:
 
 
 def visible(folder: Path) -> dict[str, bytes]:
-    """The files below `folder`, less the hidden ones."""
-    names = (str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file())
-    return {name: (folder / name).read_bytes() for name in names if "/." not in f"/{name}"}
+    """The files below `folder`, less the hidden ones, which may be coming and going."""
+    # Unlike pathlib's, this glob never enters a hidden folder.
+    return {name: (folder / name).read_bytes()
+            for name in glob.glob("**", root_dir=folder, recursive=True)
+            if (folder / name).is_file()}
 
 
 def stamps(folder: Path) -> dict[Path, tuple[int, int]]:
