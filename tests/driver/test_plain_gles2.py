@@ -72,17 +72,23 @@ EXAMPLES = pytest.mark.parametrize("example, time", [
 ])
 
 
-@EXAMPLES
-def test_examples_crisp(vitrine, example, time):
+def crisp_copy(vitrine, example):
     file = shutil.copytree(paths.SOURCE / "examples", vitrine.folder / "examples") / example
     text = file.read_text()
     file.write_text(text.replace("[display]\n", CRISP) if "[display]\n" in text else CRISP + text)
+    return file
+
+
+@EXAMPLES
+def test_examples_crisp(vitrine, example, time):
+    file = crisp_copy(vitrine, example)
     assert matches(render_plainly(vitrine, file, time), vitrine.render(file, SIZE, time))
 
 
 @EXAMPLES
 def test_examples_antialiased(readable_surface_samples, vitrine, example, time):
     file = paths.SOURCE / "examples" / example
+    smooth = render_plainly(vitrine, file, time)
     one_sample = 64
-    assert difference(render_plainly(vitrine, file, time), vitrine.render(file, SIZE, time),
-                      one_sample) <= 0.0003
+    assert difference(smooth, vitrine.render(file, SIZE, time), one_sample) <= 0.0003
+    assert not matches(render_plainly(vitrine, crisp_copy(vitrine, example), time), smooth)
