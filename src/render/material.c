@@ -47,11 +47,12 @@ static uint32_t light_features(const struct show_material *material, const struc
     return features | (matte ? FEATURE_MATTE : 0);
 }
 
-// Whether they reach the screen as they are, which leaves a pixel nothing to work out.
-static bool shows_vertex_colors(const struct show_material *material, uint32_t features)
+// Vertex colours that reach the screen as they are leave a pixel nothing to work out.
+static uint32_t unlit_features(const struct show_material *material, uint32_t features)
 {
-    return features == FEATURE_VERTEX_COLOR && glm_vec3_eq((float *)material->color, 1) &&
-           material->maps[SHOW_MAP_COLOR].texture == SHOW_NONE;
+    features |= map_features(material, 1U << SHOW_MAP_COLOR);
+    bool as_they_are = features == FEATURE_VERTEX_COLOR && glm_vec3_eq((float *)material->color, 1);
+    return features | (as_they_are ? FEATURE_PER_VERTEX : 0);
 }
 
 // On small triangles that looks the same, unless a map or a sharp highlight can change within one.
@@ -89,10 +90,8 @@ uint32_t material_features(const struct show *show, const struct show_draw *draw
 
     if (mesh->attributes[SHOW_COLOR].components)
         features |= FEATURE_VERTEX_COLOR;
-    if (!(material->flags & SHOW_MATERIAL_LIT) && shows_vertex_colors(material, features))
-        return features | FEATURE_PER_VERTEX;
     if (!(material->flags & SHOW_MATERIAL_LIT) || !mesh->attributes[SHOW_NORMAL].components)
-        return features | map_features(material, 1U << SHOW_MAP_COLOR);
+        return unlit_features(material, features);
     if (draw->sides != SHOW_SIDES_FRONT && mesh->primitive >= SHOW_TRIANGLES)
         features |= FEATURE_TWO_SIDED;
     features |= light_features(material, mesh);
